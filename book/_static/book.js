@@ -3,20 +3,28 @@
 // Search quotes each page that it finds, and a browser will not fetch those from a folder.
 if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 
-/** Mark a formula, table or block of code that is too wide, so that book.css shows a cue. */
-function markScrolling(box) {
-  const scrolls = box.scrollWidth > box.clientWidth + 1;
-  box.classList.toggle("scrolls", scrolls);
-  if (scrolls) box.tabIndex = 0;
-  else box.removeAttribute("tabindex");
-}
-
-function markLongInline(span) {
+function outgrowsItsLine(span) {
   const formula = span.firstElementChild;
-  if (!formula) return;
+  if (!formula) return false;
   let block = span.parentElement;
   while (getComputedStyle(block).display === "inline") block = block.parentElement;
-  span.classList.toggle("scrolls", formula.getBoundingClientRect().width > block.clientWidth + 1);
+  return formula.getBoundingClientRect().width > block.clientWidth + 1;
+}
+
+/** Mark each formula, table or block of code that is too wide, so that book.css shows a cue. */
+function markScrolling(article) {
+  const boxes = [...article.querySelectorAll("div.math, pre, .pst-scrollable-table-container")];
+  const spans = [...article.querySelectorAll("span.math")];
+  // Measure everything first: a measurement after a change makes the browser lay the page out again.
+  const wide = new Set([
+    ...boxes.filter((box) => box.scrollWidth > box.clientWidth + 1),
+    ...spans.filter(outgrowsItsLine),
+  ]);
+  for (const node of [...boxes, ...spans]) node.classList.toggle("scrolls", wide.has(node));
+  for (const box of boxes) {
+    if (wide.has(box)) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
 }
 
 // Window's load event comes after MathJax's deferred script has set up its promise.
@@ -24,10 +32,7 @@ window.addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
   const article = document.querySelector("article") ?? document.body; // the search page has none
-  const mark = () => {
-    article.querySelectorAll("div.math, pre, .pst-scrollable-table-container").forEach(markScrolling);
-    article.querySelectorAll("span.math").forEach(markLongInline);
-  };
+  const mark = () => markScrolling(article);
   mark();
   new ResizeObserver(() => requestAnimationFrame(mark)).observe(article);
   // Typesetting moved everything below the first formula.
