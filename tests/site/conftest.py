@@ -2,7 +2,7 @@
 
 import os
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -67,12 +67,16 @@ def open_page(browser, site_url):
 
     @contextmanager
     def opened(name, width=chromium.DESKTOP, base=site_url, **options):
-        with browser.new_context(viewport={"width": width, "height": 900}, **options) as context:
-            context.set_default_timeout(PATIENCE_MS)
-            page = context.new_page()
+        own = browser.new_context(**options) if options else nullcontext(shared)
+        with own as context, context.new_page() as page:
+            page.set_viewport_size({"width": width, "height": 900})
+            page.set_default_timeout(PATIENCE_MS)
             faults = chromium.watch(page, base)
             chromium.visit(page, f"{base}book/{name}.html")
             yield page
         assert faults == []
 
-    return opened
+    # Chromium takes longer to open a window than a tab, so pages without options share one.
+    with browser.new_context() as shared:
+        shared.new_page()  # the window would close with its last tab
+        yield opened
