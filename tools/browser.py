@@ -20,6 +20,9 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Only a local server can be reached. Playwright's routes would turn the browser's cache off.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
 ]
 DESKTOP, PHONE = 1280, 390
 FIND_FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
@@ -38,18 +41,18 @@ def launch(executable: str) -> Iterator[Browser]:
 
 
 def watch(page: Page, base_url: str) -> list[str]:
-    """Return a list that collects script errors, missing files and blocked outside requests."""
+    """Return a list that collects script errors, missing files and outside requests."""
     faults: list[str] = []
 
-    def block(route) -> None:
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note_request(request) -> None:
+        if not request.url.startswith((base_url, "data:", "blob:")):
+            faults.append(f"outside request: {request.url}")
 
     def note_message(message) -> None:
         if message.type == "error":
             faults.append(f"console error: {message.text} {message.location['url']}")
 
-    page.route(lambda url: not url.startswith((base_url, "data:", "blob:")), block)
+    page.on("request", note_request)
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     page.on("console", note_message)
     return faults

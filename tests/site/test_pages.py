@@ -1,7 +1,7 @@
 """Every page of the built site, in a browser."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tools.browser import DESKTOP, PHONE, layout_faults, settle, unfold, visit, watch
 from tools.pages import CHAPTERS, PAGES
@@ -38,6 +38,11 @@ def test_faults_put_into_a_page_are_found(browser, site_url):
         found = " ".join(seen + layout_faults(page))
     for fault in "outside request", "script error", "scrolls sideways", "no caption or alt":
         assert fault in found
+
+
+def test_the_browser_reaches_no_host_by_name(browser, site_url):
+    with browser.new_page() as page, pytest.raises(Error, match="ERR_NAME_NOT_RESOLVED"):
+        page.goto(site_url.replace("127.0.0.1", "localhost"))
 
 
 def test_site_works_from_a_folder(open_page, site):
