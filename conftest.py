@@ -6,20 +6,31 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-PAGE_TESTS = Path(__file__).parent / "tests" / "site" / "test_pages.py"
+TESTS = Path(__file__).parent / "tests"
+PAGE_TESTS = TESTS / "site" / "test_pages.py"
+# A process checks each theorem once, so the tests that need the whole book share a worker.
+BOOK_TESTS = [
+    TESTS / name
+    for name in ("theory", "proof/test_book.py", "book/test_checked.py", "site/test_html.py")
+]
 
 # Tests draw off screen. The variable would reach the notebooks' kernels and hide their figures.
 os.environ.pop("MPLBACKEND", None)
 matplotlib.use("Agg")
 
 
+def group(path):
+    """Give each file to one worker, since a notebook's cells share a kernel."""
+    return "theorems" if any(map(path.is_relative_to, BOOK_TESTS)) else path.name
+
+
+def turn(path):
+    """The pages' tests build the site, and the notebooks keep the other workers busy meanwhile."""
+    return path != PAGE_TESTS, path.suffix != ".ipynb", path.parent == PAGE_TESTS.parent
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Give each file to one worker, since a notebook's cells share a kernel.
-
-    The pages' tests build the site and take longest, so they go first. The other tests of the
-    site go last, when that build is ready.
-    """
-    items.sort(key=lambda item: (item.path != PAGE_TESTS, item.path.parent == PAGE_TESTS.parent))
+    items.sort(key=lambda item: turn(item.path))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.name))
+        item.add_marker(pytest.mark.xdist_group(group(item.path)))
