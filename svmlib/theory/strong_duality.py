@@ -265,7 +265,7 @@ def optima_have_zero_gap(proof: Proof) -> None:
     proof.have(zero_gap, "and it cannot be less", at_most, weak_duality)
 
 
-@Theorem("A separating plane caps the prices")
+@Theorem("A separating plane bounds the prices")
 def multipliers_are_capped(proof: Proof) -> None:
     proof.fix(p)
     feasible = proof.assume("dual feasible", *dual_feasible)
@@ -300,8 +300,8 @@ def large_cost_leaves_no_slack(proof: Proof) -> None:
     proof.assume("a separating plane", separates)
     large = proof.assume("C is large", Gt(C, half * norm(w_0) ** 2))
     proof.example(_SEPARATED)
-    cap = proof.use(multipliers_are_capped, {p: i})
-    below = proof.have(Gt(C - alpha[i], 0), "the cap is below C", cap, large)
+    ceiling = proof.use(multipliers_are_capped, {p: i})
+    below = proof.have(Gt(C - alpha[i], 0), "the ceiling is below C", ceiling, large)
     feasible = proof.use(hinge_is_feasible, {w: v})
     margin = Ge(y[i] * (dot(v, x[i]) + b), 1 - hinge_of_v[i])
     soft = proof.have(margin, "the hinges of v and b are feasible slacks", feasible[0])
