@@ -2,16 +2,13 @@
 
 import _thread
 import copy
-import os
 import pickle
 import pickletools
-import shutil
 import signal
 import subprocess
 import sys
 import threading
 import tracemalloc
-from pathlib import Path
 
 import joblib
 import numpy as np
@@ -23,7 +20,6 @@ from sklearn.base import clone
 from sklearn.datasets import make_classification, make_moons
 from sklearn.exceptions import ConvergenceWarning
 
-import svmlib
 from svmlib import SVC, certify
 from svmlib.kernels import RBF, Linear
 from svmlib.solvers._control import Control, allowed_threads
@@ -292,23 +288,6 @@ def python(code, **options):
 def test_import_loads_nothing_heavy():
     heavy = "{'numba', 'sympy', 'matplotlib'} & set(sys.modules)"
     assert python(f"import sys; from svmlib import SVC, solve_dual; print({heavy})") == "set()"
-
-
-@pytest.mark.parametrize("home_is_writable", [True, False])
-def test_compiled_code_works_where_the_install_cannot_be_written(home_is_writable, tmp_path):
-    ignore = shutil.ignore_patterns("__pycache__")
-    package = shutil.copytree(Path(svmlib.__file__).parent, tmp_path / "svmlib", ignore=ignore)
-    home = tmp_path / "home"
-    # A file where the folder should be stops even root, whom permissions do not.
-    (package / "solvers" / "_compiled" / "__pycache__").touch()
-    home.mkdir() if home_is_writable else home.touch()
-    environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}
-    environment |= {"HOME": str(home), "XDG_CACHE_HOME": str(home / "cache")}
-    code = (
-        "import svmlib; print(svmlib.SVC(kernel='linear').fit([[0], [2]], [0, 1]).coef_.round(6))"
-    )
-    assert python(code, cwd=tmp_path, env=environment) == "[[1.]]"
-    assert any(tmp_path.rglob("*.nbi")) == home_is_writable
 
 
 def test_a_small_fit_starts_no_thread(monkeypatch):

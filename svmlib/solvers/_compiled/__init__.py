@@ -1,29 +1,38 @@
 """The loops that numba compiles. None of them allocates, and none holds the GIL."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+
+from svmlib.solvers._compiled import cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+cache.config.reload_config()  # as numba does before it compiles, so that the key says the same
 # Without numba's runtime, passing an array to a helper costs no atomic reference count.
-_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
+_njit: Any = partial(
+    numba.njit,
+    nogil=True,
+    error_model="numpy",
+    boundscheck=bool(cache.config.BOUNDSCHECK),
+    no_cfunc_wrapper=True,
+    _nrt=False,
+)
+_KEY, _FOLDER = cache.key(), cache.writable_folder()
 
 
 def compiled(function: F) -> F:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    # numba notices only edits to the function's own file, so the cache's key names them all.
-    function.__qualname__ += f"_{_DIGEST}"
-    try:
-        return cast(F, _njit(cache=True)(function))
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
+    if cache.config.DISABLE_JIT:
+        return np.errstate(all="ignore")(function)  # machine code overflows in silence too
+    if _FOLDER is None:
         return cast(F, _njit(function))
+    function.__qualname__ += f"_{_KEY}"  # numba names its files after this
+    with cache.kept_in(_FOLDER):
+        return cast(F, _njit(cache=True)(function))
 
 
 def inlined(function: F) -> F:

@@ -2,6 +2,8 @@
 
 LLVM splits them over the vector registers that the CPU has. Writing the vectors out keeps sums
 in registers and finds an argmax in one pass, and its automatic vectorizer does neither.
+
+Each function's body says in NumPy what its instructions do, and runs under ``NUMBA_DISABLE_JIT``.
 """
 
 import inspect
@@ -9,8 +11,10 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from svmlib.solvers._arrays import WIDTH, Floats
@@ -46,39 +50,55 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, numba_type, _VECTOR)  # type: ignore[no-untyped-call]
 
 
+def _lanes(values: Any) -> Lanes:
+    lanes: Any = np.full(WIDTH, values, np.float64)
+    return lanes  # type: ignore[no-any-return]
+
+
+def _window(array: Floats, start: int) -> Floats:
+    if not 0 <= start <= array.size - WIDTH:
+        raise IndexError("index is out of bounds")
+    return array.reshape(-1)[start : start + WIDTH]
+
+
 def splat(value: float) -> Lanes:
     """The same value in every lane."""
-    raise TypeError("Lanes exist only in compiled code.")
+    return _lanes(value)
 
 
 def load(array: Floats, start: int) -> Lanes:
-    """``array.flat[start : start + WIDTH]``, with no check of the bounds."""
-    raise TypeError("Lanes exist only in compiled code.")
+    """``array.flat[start : start + WIDTH]``. Only ``NUMBA_BOUNDSCHECK`` checks the bounds."""
+    return _lanes(_window(array, start))
 
 
 def store(array: Floats, start: int, values: Lanes) -> None:
-    """Write to ``array.flat[start : start + WIDTH]``, with no check of the bounds."""
-    raise TypeError("Lanes exist only in compiled code.")
+    """Write to ``array.flat[start : start + WIDTH]``, which is checked as in `load`."""
+    _window(array, start)[:] = np.asarray(values)
 
 
 def if_greater(a: Lanes | float, b: Lanes | float, yes: Lanes | float, no: Lanes | float) -> Lanes:
     """``yes if a > b else no`` in each lane."""
-    raise TypeError("Lanes exist only in compiled code.")
+    return _lanes(np.where(np.asarray(a) > np.asarray(b), np.asarray(yes), np.asarray(no)))
 
 
 def as_exponent(values: Lanes) -> Lanes:
     """Move each lane's lowest bits into the exponent field of a float."""
-    raise TypeError("Lanes exist only in compiled code.")
+    return _lanes((np.asarray(values).view(np.uint64) << 52).view(np.float64))
 
 
 def largest(values: Lanes) -> float:
     """The maximum over the lanes."""
-    raise TypeError("Lanes exist only in compiled code.")
+    return np.fmax.reduce(np.asarray(values))  # type: ignore[no-any-return]
+
+
+def lane_sum(values: Lanes) -> float:
+    """The sum over the lanes."""
+    return np.asarray(values).sum()  # type: ignore[no-any-return]
 
 
 def positions() -> Lanes:
     """0, 1, 2, ... across the lanes."""
-    raise TypeError("Lanes exist only in compiled code.")
+    return _lanes(np.arange(WIDTH))
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
@@ -97,17 +117,33 @@ def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return value
 
 
+def _check_bounds(context: Any, builder: Any, kinds: Any, values: Any) -> None:
+    """Raise numba's `IndexError` unless the first and the last lane are both in the array."""
+    size = context.make_array(kinds[0])(context, builder, values[0]).nitems
+    first = context.cast(builder, values[1], kinds[1], types.intp)
+    for index in (first, builder.add(first, first.type(WIDTH - 1))):
+        cgutils.do_boundscheck(context, builder, index, size)  # type: ignore[no-untyped-call]
+
+
+def _is_flat(kind: Any) -> bool:
+    """Whether an array's lanes lie side by side. No other kind of array compiles."""
+    return bool(kind.layout == "C" and kind.dtype == types.float64)
+
+
 def _define(function: Any, result: Any, emit: Callable[..., Any], *signatures: Any) -> None:
     """Teach numba that ``function`` returns ``result`` and compiles to ``emit``'s instructions."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if context.enable_boundscheck and function in (load, store):
+            _check_bounds(context, builder, signature.args, values)
         pairs = zip(signature.args, values, strict=True)
         value = emit(builder, *(_operand(context, builder, *pair) for pair in pairs))
         return context.get_dummy_value() if result is types.none else value
 
     def infer(*kinds: Any) -> Any:
         matches = (len(s) == len(kinds) and all(map(isinstance, kinds, s)) for s in signatures)
-        return result if any(matches) else None
+        flat = all(_is_flat(kind) for kind in kinds if isinstance(kind, types.Array))
+        return result if flat and any(matches) else None
 
     infer.pysig = inspect.signature(function)  # type: ignore[attr-defined]
     register: Any = type_callable
@@ -143,11 +179,18 @@ def _emit_as_exponent(builder: Any, values: Any) -> Any:
     return builder.bitcast(shifted, _VECTOR)
 
 
-def _emit_largest(builder: Any, values: Any) -> Any:
-    while (half := values.type.count // 2) > 0:
-        low, high = (_shuffle(builder, values, list(range(s, s + half))) for s in (0, half))
-        values = _emit_if_greater(builder, low, high, low, high)
-    return builder.extract_element(values, _INT32(0))
+def _emit_larger(builder: Any, a: Any, b: Any) -> Any:
+    return _emit_if_greater(builder, a, b, a, b)
+
+
+def _reduction(join: Callable[..., Any]) -> Callable[..., Any]:
+    def emit(builder: Any, values: Any) -> Any:
+        while (half := values.type.count // 2) > 0:
+            low, high = (_shuffle(builder, values, list(range(s, s + half))) for s in (0, half))
+            values = join(builder, low, high)
+        return builder.extract_element(values, _INT32(0))
+
+    return emit
 
 
 _MIXED = [(_LanesType, _LanesType), (_LanesType, types.Float), (types.Float, _LanesType)]
@@ -160,5 +203,6 @@ _define(load, _LANES, _emit_load, (types.Array, types.Integer))
 _define(store, types.none, _emit_store, (types.Array, types.Integer, _LanesType))
 _define(if_greater, _LANES, _emit_if_greater, *(a + b for a in _MIXED for b in _MIXED))
 _define(as_exponent, _LANES, _emit_as_exponent, (_LanesType,))
-_define(largest, types.float64, _emit_largest, (_LanesType,))
+_define(largest, types.float64, _reduction(_emit_larger), (_LanesType,))
+_define(lane_sum, types.float64, _reduction(_arithmetic("fadd")), (_LanesType,))
 _define(positions, _LANES, lambda builder: ir.Constant(_VECTOR, list(map(float, range(WIDTH)))), ())
