@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from svmlib._sparse import canonical
+
 Floats: TypeAlias = NDArray[np.float64]
 Points: TypeAlias = Any  # one point a row, dense or sparse; SciPy ships no types for the latter
 
@@ -32,9 +34,8 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
 def as_points(X: Points, name: str) -> Points:
     """Return X as a float64 array or CSR array with one point a row. X is never changed."""
     if sparse.issparse(X):
-        as_floats(X.tocsr().data, name)
-        points = sparse.csr_array(X, dtype=np.float64, copy=True)
-        points.sum_duplicates()
+        points = sparse.csr_array(canonical(X, name))
+        points.data = as_floats(points.data, name)
     else:
         points = as_floats(X, name)
     if points.ndim != 2:
@@ -47,6 +48,7 @@ def as_points(X: Points, name: str) -> Points:
 
 def as_square(matrix: Points, name: str) -> Floats:
     """Return a dense, finite, square matrix."""
+    matrix = canonical(matrix, name)
     square = as_floats(matrix.toarray() if sparse.issparse(matrix) else matrix, name)
     if square.ndim != 2 or square.shape[0] != square.shape[1] or square.size == 0:
         raise ValueError(

@@ -17,6 +17,7 @@ from sklearn.utils._param_validation import Interval, StrOptions, validate_param
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib import _inputs
+from svmlib._sparse import canonical
 from svmlib.certificate import Certificate, Certificates
 from svmlib.kernels import Linear
 
@@ -166,7 +167,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Set every fitted attribute, and return the warnings to give."""
         from svmlib import _kernel, _pairs, _training, _warm  # numba loads with the first fit
 
-        X = _inputs.training_samples(self, X)
+        X = _inputs.training_samples(self, canonical(X))
         y = _inputs.labels(self, X, y)
         weights, n = _inputs.sample_weights(sample_weight, len(y)), len(y)
         kept = None if weights is None or weights.all() else weights.nonzero()[0]
@@ -246,7 +247,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _decide(self, X: Any, finish: Any) -> Any:
         from svmlib._prediction import decide
 
-        X = _inputs.new_samples(self, X)
+        X = _inputs.new_samples(self, canonical(X))
         sizes = {len(self.support_), int(self.n_support_.sum()), self.dual_coef_.shape[1]}
         if self.support_vectors_.shape[1]:
             sizes.add(self.support_vectors_.shape[0])

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -26,9 +26,10 @@ def aligned(rows: int, columns: int) -> Floats:
     return memory[start : start + rows * columns].reshape(rows, columns)
 
 
-def read_only(array: Floats) -> Floats:
-    """A read-only view, so that numba compiles one version for the caller's arrays and ours."""
-    view = np.ascontiguousarray(array).view()
+def read_only(array: NDArray[Any], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """A contiguous, aligned, read-only view, so that numba compiles one version for all arrays."""
+    view = np.ascontiguousarray(array, dtype)
+    view = view.view() if view.flags.aligned else view.copy()
     view.flags.writeable = False
     return view
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from svmlib.solvers._arrays import Floats, Ints, Matrix, read_only
-from svmlib.solvers._compiled.rows import Rows, compress
+from svmlib._sparse import canonical
+from svmlib.solvers._arrays import Floats, Ints, Matrix
 from svmlib.solvers._compiled.smo import Source
 from svmlib.solvers._compiled.values import (
     FLAT_POLYNOMIAL,
@@ -18,6 +18,7 @@ from svmlib.solvers._compiled.values import (
     Formula,
 )
 from svmlib.solvers._points import Points
+from svmlib.solvers._rows import NO_ROWS, dense_rows, sparse_rows
 from svmlib.solvers._vectors import (
     NO_MATRIX,
     BandedPoints,
@@ -67,12 +68,13 @@ def typical_row(X: Matrix) -> Floats:
 
 
 def shifted(X: Matrix, center: Floats) -> Matrix:
-    """``X - center``. A sparse matrix stays sparse."""
+    """``X - center``. A sparse matrix stays sparse and canonical."""
     if not sp.issparse(X):
         return X - center
     if not center.any():
         return X
-    return X - sp.csr_array(np.ones((X.shape[0], 1))) @ sp.csr_array(center[None, :])
+    # A product of sparse matrices comes out unsorted, and so would the difference.
+    return X - canonical(sp.csr_array(np.ones((X.shape[0], 1))) @ sp.csr_array(center[None, :]))
 
 
 def used_columns(X: Matrix) -> Ints | None:
@@ -97,27 +99,12 @@ def narrowed(X: Matrix, columns: Ints | None) -> Matrix:
     return sp.hstack([kept, sp.csr_array(rest[:, None])], format="csr")
 
 
-def _sparse_rows(X: Matrix) -> Rows:
-    values = np.require(X.data, requirements=["C", "W"])
-    squares = sp.csr_array((values * values, X.indices, X.indptr), X.shape)
-    norms = squares @ np.ones(X.shape[1])
-    return Rows(X.indptr.astype(np.int64), X.indices.astype(np.uint32), values, norms)
-
-
-def _dense_rows(X: Floats, center: Floats, keep_zeros: bool) -> Rows:
-    n, room = len(X), X.size + 1  # pages that stay unused are never touched
-    rows = Rows(np.empty(n + 1, np.int64), np.empty(room, np.uint32), np.empty(room), np.empty(n))
-    compress(read_only(X), center, keep_zeros, rows)
-    return rows
-
-
 def compressed(X: Floats) -> Matrix:
     """Dense X as a CSR array, several times sooner than SciPy makes it."""
-    starts, columns, values, _ = _dense_rows(X, np.zeros(X.shape[1]), keep_zeros=False)
+    starts, columns, values, _ = dense_rows(X, np.zeros(X.shape[1]), keep_zeros=False)
     return sp.csr_array((values[: starts[-1]], columns[: starts[-1]], starts), X.shape)
 
 
-NO_ROWS = Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0), np.zeros(0))
 NO_SOURCE = Source(Formula(), NO_ROWS, np.zeros(0, np.int64), np.zeros((0, 0)), NO_MATRIX)
 
 
@@ -134,14 +121,16 @@ class Layout:
     def points(self, X: Matrix) -> VectorPoints:
         X = narrowed(X, self.columns)
         n, d = X.shape
+        if d != len(self.center):  # panels and indexes have room for no other number
+            raise ValueError(f"X has {d} features, but {len(self.center)} are expected.")
         if sp.issparse(X):
-            data = Vectors(self.formula, _sparse_rows(shifted(X, self.center)), d)
+            data = Vectors(self.formula, sparse_rows(shifted(X, self.center)), d)
         elif self.kind is DensePoints:
             dense = X - self.center if self.center.any() else X
             norms = np.einsum("ij,ij->i", dense, dense)
             data = Vectors(self.formula, NO_ROWS._replace(norms=norms), d, dense)
         else:
-            rows = _dense_rows(X, self.center, self.formula.kind == RBF_BY_DIFFERENCES)
+            rows = dense_rows(X, self.center, self.formula.kind == RBF_BY_DIFFERENCES)
             data = Vectors(self.formula, rows, d)
         if self.formula.kind == FLAT_POLYNOMIAL:
             along = np.asarray(shifted(X, self.center) @ self.center)
