@@ -5,6 +5,8 @@ INSTALLED := .venv/.installed
 
 # A notebook draws its figures only with Jupyter's own back end.
 unexport MPLBACKEND
+# In a notebook's cell or JupyterLab's terminal, `python` must be the one that has svmlib.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: book test lab lint refresh binder mutants bench clean
 
@@ -17,7 +19,7 @@ test: $(INSTALLED)
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder
 
 lab: $(INSTALLED)
-	JUPYTER_CONFIG_PATH=$(CURDIR)/.jupyter $(BIN)/jupyter lab book/margin.ipynb --ServerApp.root_dir=. --allow-root
+	JUPYTER_CONFIG_PATH="$(CURDIR)/.jupyter" $(BIN)/jupyter lab book/margin.ipynb --ServerApp.root_dir=. --allow-root
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
