@@ -1,1 +1,0 @@
-"""`svmlib.SVC` beside its peers. Run ``python -m benchmarks --help``."""

@@ -1,1 +1,0 @@
-"""Commands for the book's authors. See docs/authoring.md."""
