@@ -13,6 +13,9 @@ BOOK_TESTS = [
     TESTS / name
     for name in ("theory", "proof/test_book.py", "book/test_checked.py", "site/test_html.py")
 ]
+# Any of these may be the one whose fixture builds the site, or that downloads the dependencies.
+SLOW_TESTS = [TESTS / "site", TESTS / "test_install.py"]
+SLOW_SECONDS = 900
 
 # Tests draw off screen. The variable would reach the notebooks' kernels and hide their figures.
 os.environ.pop("MPLBACKEND", None)
@@ -34,3 +37,5 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: turn(item.path))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item.path)))
+        if any(map(item.path.is_relative_to, SLOW_TESTS)):
+            item.add_marker(pytest.mark.timeout(SLOW_SECONDS))

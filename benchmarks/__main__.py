@@ -18,7 +18,8 @@ from benchmarks.workloads import WORKLOADS
 
 def machine() -> str:
     info = Path("/proc/cpuinfo")
-    models = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
+    text = info.read_text(encoding="utf-8") if info.exists() else ""
+    models = re.findall(r"model name\s*: (.*)", text)
     processor = models[0] if models else platform.machine()
     system = f"{platform.system()}, Python {platform.python_version()}"
     return f"{processor}, {joblib.cpu_count()} cores, {system}"
@@ -50,11 +51,11 @@ def main(arguments: list[str] | None = None) -> None:
         run["races"][workload.name] = found
         times = ", ".join(f"{name} {r['fit']:.3g} s" for name, r in found.items() if "fit" in r)
         print(f"{workload.name}: {times}", file=sys.stderr)
-        (options.out / "results.json").write_text(json.dumps(run, indent=1))
+        (options.out / "results.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
     if not options.words:
         run["first fit"], run["growth"] = studies.first_fit(), studies.growth()
         run["warm start"] = studies.warm_start()
-    (options.out / "results.json").write_text(json.dumps(run, indent=1))
+    (options.out / "results.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
     (options.out / "results.md").write_text(report.markdown(run), encoding="utf-8")
     report.plot(run, options.out / "benchmarks.png")
     print(report.markdown(run))

@@ -30,7 +30,8 @@ def peak_megabytes() -> float:
     """The most memory that this process has held."""
     status = Path("/proc/self/status")
     if status.exists():  # on Linux, getrusage would count the parent's peak too
-        return int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) * 1024 / 1e6
+        (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", status.read_text(encoding="utf-8"))
+        return int(kilobytes) * 1024 / 1e6
     import resource
 
     unit = 1 if sys.platform == "darwin" else 1024

@@ -51,5 +51,12 @@ def test_the_package_declares_exactly_what_it_imports():
 
 def test_each_dependency_is_pinned_within_its_range():
     pinned = pins("requirements.txt")
-    for name, wanted in by_name(PROJECT["dependencies"]).items():
+    ranges = by_name(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])
+    for name, wanted in ranges.items():
         assert pinned[name] in wanted.specifier, name
+
+
+def test_binder_has_the_books_versions_of_the_package_and_nothing_for_tests():
+    binder = pins("binder/requirements.txt")
+    assert binder.items() <= pins("requirements.txt").items()
+    assert binder.keys() == {*by_name(PROJECT["dependencies"]), "pandas", "jupyterlab-myst"}

@@ -25,6 +25,7 @@ FLAGS = [
     "--no-proxy-server",
 ]
 DESKTOP, PHONE = 1280, 390
+PATIENCE_MS = 120_000  # only a guard against a hang
 FIND_FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 
 
@@ -60,15 +61,20 @@ def watch(page: Page, base_url: str) -> list[str]:
 
 def visit(page: Page, url: str) -> None:
     """Open a page of the book, and wait until its formulas are typeset."""
-    page.goto(url, timeout=120_000)
-    page.wait_for_selector("html[data-typeset]", state="attached", timeout=120_000)
+    page.goto(url, timeout=PATIENCE_MS)
+    page.wait_for_selector("html[data-typeset]", state="attached", timeout=PATIENCE_MS)
 
 
-def settle(page: Page) -> None:
+def settle(page: Page, timeout: float = PATIENCE_MS) -> None:
     """Wait for the page to react to a change of size."""
-    page.evaluate("document.fonts.ready")
-    for _ in range(3):
-        page.evaluate("new Promise(requestAnimationFrame)")
+    page.wait_for_function(
+        """async () => {
+          await document.fonts.ready;
+          for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+          return true;
+        }""",
+        timeout=timeout,
+    )
 
 
 def unfold(page: Page) -> None:

@@ -70,7 +70,9 @@ def formatted(notebook: NotebookNode, target: Path) -> NotebookNode:
     text = nbformat.writes(notebook)
     for action in (["check", "--select", "I", "--fix-only"], ["format"]):
         command = [*RUFF, *action, "--stdin-filename", str(target)]
-        result = subprocess.run(command, input=text, capture_output=True, text=True, cwd=ROOT)
+        result = subprocess.run(
+            command, input=text, capture_output=True, encoding="utf-8", cwd=ROOT
+        )
         if result.returncode == 0:  # a syntax error is reported better by running the cell
             text = result.stdout
     return nbformat.reads(text, 4)

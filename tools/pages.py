@@ -1,5 +1,6 @@
 """The book's pages, as _toc.yml lists them, and the command that builds them."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -26,4 +27,7 @@ def build(source: Path, output: Path) -> subprocess.CompletedProcess[str]:
     """Build the book in ``source`` into ``output/_build/html``, as strictly as `make book`."""
     command = [str(Path(sys.executable).with_name("jupyter-book")), "build", str(source)]
     command += ["--path-output", str(output), "-W", "--keep-going", "-n", "--all", "-q"]
-    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return subprocess.run(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    )

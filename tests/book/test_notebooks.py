@@ -1,5 +1,6 @@
 """The stored notebooks keep the rules, and nbval really checks them."""
 
+import os
 import subprocess
 import sys
 
@@ -45,5 +46,6 @@ def test_nbval_fails_on_a_changed_number_or_formula(tmp_path):
     path = tmp_path / "stale.ipynb"
     nbformat.write(new_notebook(cells=cells), path)
     command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", path]
-    result = subprocess.run(command, capture_output=True, text=True)
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    result = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     assert "2 failed, 1 passed" in result.stdout

@@ -13,8 +13,7 @@ from playwright.sync_api import expect
 from tools import browser as chromium
 from tools.pages import ROOT, build
 
-PATIENCE_MS = 120_000  # only a guard against a hang
-expect.set_options(timeout=PATIENCE_MS / 4)
+expect.set_options(timeout=chromium.PATIENCE_MS / 4)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -70,7 +69,7 @@ def open_page(browser, site_url):
         own = browser.new_context(**options) if options else nullcontext(shared)
         with own as context, context.new_page() as page:
             page.set_viewport_size({"width": width, "height": 900})
-            page.set_default_timeout(PATIENCE_MS)
+            page.set_default_timeout(chromium.PATIENCE_MS)
             faults = chromium.watch(page, base)
             chromium.visit(page, f"{base}book/{name}.html")
             yield page

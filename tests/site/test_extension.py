@@ -5,6 +5,7 @@ import subprocess
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from sphinx.errors import ConfigError
 from svmbook.repository import repository_url
 
@@ -48,7 +49,7 @@ raise RuntimeError("a wrong step")
 @pytest.fixture(scope="module")
 def small_build(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
-    (folder / "dual.md").write_text(CHAPTER)
+    (folder / "dual.md").write_text(CHAPTER, encoding="utf-8")
     nbformat.write(read_draft(folder / "dual.md"), folder / "dual.ipynb")
     copy_book([folder / "dual.ipynb"], folder / "source")
     with pytest.MonkeyPatch.context() as patch:
@@ -97,6 +98,21 @@ def test_the_browser_finds_each_kind_of_fault(browser, small_build):
         assert kinds() == {"broken TeX", "raw TeX"}
         cue = page.locator(".math.scrolls").evaluate("m => getComputedStyle(m, '::after').content")
         assert "scroll" in cue
+
+
+def test_settling_waits_for_frames_but_not_for_ever(browser):
+    with browser.new_page() as page:
+        page.evaluate(
+            """() => {
+              window.drawn = 0;
+              window.requestAnimationFrame = draw => setTimeout(() => draw(++drawn), 50);
+            }"""
+        )
+        chromium.settle(page)
+        assert page.evaluate("drawn") >= 3
+        page.evaluate("() => { window.requestAnimationFrame = () => {} }")
+        with pytest.raises(BrowserTimeout):
+            chromium.settle(page, timeout=200)
 
 
 @pytest.mark.parametrize(

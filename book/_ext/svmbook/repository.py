@@ -33,7 +33,8 @@ def repository_url(root: Path, environ: Mapping[str, str]) -> str | None:
     if not shutil.which("git") or not (root / ".git").exists():
         return None
     command = ["git", "remote", "get-url", "origin"]
-    return github_url(subprocess.run(command, cwd=root, capture_output=True, text=True).stdout)
+    remote = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8")
+    return github_url(remote.stdout)
 
 
 def add_buttons(app: Sphinx, config: Config) -> None:
