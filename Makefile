@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 
 # A notebook draws its figures only with Jupyter's own back end.
 unexport MPLBACKEND
-# In a notebook's cell or JupyterLab's terminal, `python` must be the one that has svmlib.
+# In a notebook's shell commands, `python` must be the one that has svmlib.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: book test lab lint refresh binder mutants bench clean
@@ -18,8 +18,10 @@ book: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder
 
+lab: export TERMINAL_SETTINGS := {"shell_command": ["bash", "--rcfile", "$(CURDIR)/.jupyter/bashrc"]}
 lab: $(INSTALLED)
-	JUPYTER_CONFIG_PATH="$(CURDIR)/.jupyter" $(BIN)/jupyter lab book/margin.ipynb --ServerApp.root_dir=. --allow-root
+	JUPYTER_CONFIG_PATH="$$PWD/.jupyter" $(BIN)/jupyter lab book/margin.ipynb --ServerApp.root_dir=. --allow-root \
+	  --ServerApp.terminado_settings="$$TERMINAL_SETTINGS"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
