@@ -74,7 +74,9 @@ def new_samples(model: Any, X: Any) -> Any:
     if takes_any_samples(model.kernel):
         return X.tocsr() if sp.issparse(X) else X
     if model.kernel == "precomputed":
-        given, n = check_array(X, accept_sparse=True, input_name="X").shape[1], model.shape_fit_[0]
+        is_table = len(getattr(X, "shape", ())) == 2
+        table = X if is_table else check_array(X, estimator=model, input_name="X")
+        given, n = table.shape[1], model.shape_fit_[0]
         if given != n:
             raise ValueError(
                 f"X has {given} features, but {type(model).__name__} is expecting {n} features as "
@@ -99,7 +101,7 @@ def labels(model: Any, X: Any, y: Any) -> NDArray[Any]:
             "None."
         )
     plain = type(y) is np.ndarray and y.ndim == 1 and len(y) == n_samples(X) > 0
-    if plain and (y.dtype.kind in "biuU" or (y.dtype.kind == "f" and _all_whole(y))):
+    if plain and _are_clearly_classes(y):
         return np.asarray(y)
     y = column_or_1d(y, warn=True)
     check_array(y, ensure_2d=False, dtype=None, input_name="y")
@@ -108,8 +110,14 @@ def labels(model: Any, X: Any, y: Any) -> NDArray[Any]:
     return np.asarray(y)
 
 
-def _all_whole(y: Floats) -> bool:
-    return bool(np.abs(y).max() < 2.0**15 and (y == np.rint(y)).all())
+def _are_clearly_classes(y: NDArray[Any]) -> bool:
+    """Whether scikit-learn's checks would have nothing to say: whole labels that repeat."""
+    kind = y.dtype.kind
+    whole = kind == "f" and np.abs(y).max() < 2.0**15 and (y == np.rint(y)).all()
+    if not (whole or kind in "biuU"):
+        return False
+    most = max(len(y) // 2, 2)
+    return (kind != "U" and int(y.max()) - int(y.min()) < most) or len(np.unique(y)) <= most
 
 
 def sample_weights(sample_weight: Any, n: int) -> Floats | None:
@@ -176,7 +184,8 @@ def resolve_gamma(gamma: str | float, X: Matrix, weights: Floats | None) -> floa
     extremes = [entries.min(), entries.max(), *zeros] if entries.size else zeros
     if min(extremes) == max(extremes):  # the variance of a constant can round to above zero
         return 1.0
-    share = np.full(n, 1 / n) if weights is None else weights / weights.sum()
+    share = np.ones(n) if weights is None else weights / weights.max()
+    share /= share.sum()
     with np.errstate(all="ignore"):
         value = float(1 / np.float64(d * _variance(X, share)))
     if not 0 < value < np.inf:
