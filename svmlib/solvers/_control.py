@@ -2,16 +2,16 @@
 
 import math
 import os
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import cache, cached_property
 from typing import Any, Self, TypeVar
 
 import joblib
-from threadpoolctl import ThreadpoolController
+
+from svmlib.solvers._blas import BLAS as BLAS
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -21,45 +21,6 @@ WORTH_A_THREAD = 4e5  # nanoseconds of work, below which waking a thread costs m
 
 class Cancelled(Exception):
     """Ends a worker's task after another thread failed or was interrupted."""
-
-
-class _Blas:
-    """Holds BLAS to one thread while any fit runs: idle BLAS threads spin, and starve ours."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._users = 0
-        self._saved: list[int] = []
-
-    @cached_property
-    def _libraries(self) -> list[Any]:
-        return list(ThreadpoolController().select(user_api="blas").lib_controllers)
-
-    def limits(self) -> list[int]:
-        """The thread limits that the caller had set."""
-        with self._lock:
-            return self._saved if self._users else [lib.num_threads for lib in self._libraries]
-
-    @contextmanager
-    def single_threaded(self) -> Iterator[None]:
-        # The limit is the process's, so the first fit in sets it and the last one out undoes it.
-        with self._lock:
-            if not self._users:
-                self._saved = [lib.num_threads for lib in self._libraries]
-                for lib in self._libraries:
-                    lib.set_num_threads(1)
-            self._users += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._users -= 1
-                if not self._users:
-                    for lib, limit in zip(self._libraries, self._saved, strict=True):
-                        lib.set_num_threads(limit)
-
-
-BLAS = _Blas()
 
 
 @cache
@@ -110,6 +71,7 @@ class Control:
     def check(self) -> None:
         if self._cancelled:
             raise Cancelled
+        BLAS.renew()
 
     def expired(self) -> bool:
         self.check()
@@ -122,11 +84,13 @@ class Control:
         self._pool = self._pool or ThreadPoolExecutor(self.threads - 1, "svmlib")
         results: list[Any] = [None] * len(items)
         queue = iter(range(len(items)))
+        hold = BLAS.single_threaded if BLAS.is_held() else nullcontext  # a limit may be per thread
 
         def drain() -> None:
             try:
-                for k in queue:
-                    results[k] = self._run(task, items[k])
+                with hold():
+                    for k in queue:
+                        results[k] = self._run(task, items[k])
             except Cancelled:
                 pass
             except BaseException:
