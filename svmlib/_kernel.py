@@ -23,8 +23,15 @@ class KernelChoice(NamedTuple):
 
     @classmethod
     def of(cls, model: Any) -> "KernelChoice":
-        """The kernel of a model whose ``_gamma`` is set, as it is after a fit."""
-        return cls(model.kernel, float(model._gamma), float(model.coef0), int(model.degree))
+        """The kernel that a model was fitted with, whatever its parameters have become since."""
+        params = getattr(model, "_fitted_kernel", None) or vars(model)  # scikit-learn's has none
+        if params["kernel"] is None:
+            raise ValueError(
+                "This model's kernel was changed between its fit and its saving, so the fitted "
+                "one is lost. Fit the model again."
+            )
+        gamma = float(model._gamma)
+        return cls(params["kernel"], gamma, float(params["coef0"]), int(params["degree"]))
 
     @property
     def linear(self) -> bool:

@@ -23,6 +23,12 @@ def pairs_of(n_classes: int) -> list[Pair]:
     return list(combinations(range(n_classes), 2))
 
 
+def pairs_from(classes: slice, n_classes: int) -> slice:
+    """Where in `pairs_of` those pairs are whose earlier class is among ``classes``."""
+    a, b, k = classes.start, classes.stop, n_classes
+    return slice(a * (2 * k - a - 1) // 2, b * (2 * k - b - 1) // 2)
+
+
 def as_dense(matrix: Any) -> Floats:
     return np.asarray(matrix.toarray() if sp.issparse(matrix) else matrix, dtype=np.float64)
 

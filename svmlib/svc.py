@@ -3,9 +3,7 @@
 import copy
 import warnings
 from dataclasses import asdict
-from functools import lru_cache
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,18 +11,22 @@ import sklearn
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils._param_validation import Interval, StrOptions, validate_parameter_constraints
 from sklearn.utils.validation import check_is_fitted
 
-from svmlib import _inputs
+from svmlib import _inputs, _parameters
 from svmlib._sparse import canonical
+from svmlib._watched import Watched, expose
 from svmlib.certificate import Certificate, Certificates
 from svmlib.kernels import Linear
+
+if TYPE_CHECKING:
+    from svmlib._fitted import Fitted
+    from svmlib._weights import Weights
 
 __all__ = ["SVC"]
 
 _FORMAT = 1  # of the pickled state
-_PLAIN = (bool, int, float, np.float64, str, type(None))
+_KERNEL_PARAMS = ("kernel", "degree", "coef0")  # γ is kept as a number, in ``_gamma``
 _NO_PROBABILITY = (
     "svmlib.SVC has no probability estimates. Use "
     "sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False) instead."
@@ -35,7 +37,8 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A support vector classifier that either meets ``tol`` or warns.
 
     It takes the place of ``sklearn.svm.SVC``, and has the same parameters, methods and attributes.
-    Those below are the ones that are new or mean more.
+    Those below are the ones that are new or mean more. A kernel or its parameters that are set
+    after a fit take effect with the next fit.
 
     Parameters
     ----------
@@ -73,30 +76,14 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     True
     """
 
+    # For scikit-learn's tools, and for subclasses to extend. `_parameters` also has the ranges.
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "C": [Interval(Real, 0.0, None, closed="right")],
-        "kernel": [StrOptions({"linear", "poly", "rbf", "sigmoid", "precomputed"}), callable],
-        "degree": [Interval(Integral, 0, None, closed="left")],
-        "gamma": [StrOptions({"scale", "auto"}), Interval(Real, 0.0, None, closed="left")],
-        "coef0": [Interval(Real, None, None, closed="neither")],
-        "shrinking": ["boolean"],
-        "probability": ["boolean", StrOptions({"deprecated"})],
-        "tol": [Interval(Real, 0.0, None, closed="neither")],
-        "cache_size": [Interval(Real, 0, None, closed="neither")],
-        "class_weight": [StrOptions({"balanced"}), dict, None],
-        "verbose": ["verbose"],
-        "max_iter": [Interval(Integral, -1, None, closed="left")],
-        "decision_function_shape": [StrOptions({"ovr", "ovo"})],
-        "break_ties": ["boolean"],
-        "random_state": ["random_state"],
-        "max_time": [Interval(Real, 0.0, None, closed="both"), None],
-        "n_jobs": [
-            Interval(Integral, 1, None, closed="left"),
-            Interval(Integral, None, -1, closed="right"),
-            None,
-        ],
-        "warm_start": ["boolean"],
+        name: [option.kind for option in options] for name, options in _parameters.OPTIONS.items()
     }
+
+    dual_coef_ = Watched()
+    support_vectors_ = Watched()
+    n_support_ = Watched()
 
     def __init__(
         self,
@@ -148,7 +135,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.probability and self.probability != "deprecated":
             raise ValueError(_NO_PROBABILITY)
         draft = object.__new__(type(self))
-        stale = ("feature_names_in_", "n_features_in_")
+        stale = ("feature_names_in_", "n_features_in_", "_weights")
         draft.__dict__ = {key: value for key, value in vars(self).items() if key not in stale}
         for message in draft._fit(X, y, sample_weight):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -156,11 +143,11 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _check_params(self) -> None:
-        """scikit-learn's check takes as long as a small fit, so plain values pass it only once."""
-        values = [getattr(self, name) for name in SVC._parameter_constraints]
-        if type(self) is SVC and all(type(value) in _PLAIN for value in values):
-            _check_plain_params(*values)
-        else:
+        ours, constraints = SVC._parameter_constraints, self._parameter_constraints
+        for name, kinds in ours.items():
+            if constraints.get(name) is kinds:
+                _parameters.check(name, getattr(self, name), type(self).__name__)
+        if constraints is not ours:  # a subclass has rules of its own
             self._validate_params()
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> list[str]:
@@ -177,6 +164,9 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._gamma = 0.0
         if self.kernel in ("rbf", "poly", "sigmoid"):
             self._gamma = _inputs.resolve_gamma(self.gamma, X if kept is None else X[kept], weights)
+        self._fitted_kernel = {name: getattr(self, name) for name in _KERNEL_PARAMS}
+        if hasattr(self.kernel, "set_params"):  # set_params(kernel__...) edits it in place
+            self._fitted_kernel["kernel"] = copy.deepcopy(self.kernel)
         kernel = _kernel.KernelChoice.of(self)
         scheme = _pairs.OneVsOne(kernel.points(X, kept), classes, float(self.C), weights)
         warm = _warm.WarmStart(self, kernel, X, n, classes, kept) if self.warm_start else None
@@ -199,12 +189,14 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             certificates[0] if len(solutions) == 1 else Certificates(certificates)
         )
         self._fitted_C = float(self.C)
-        return _training.complaints(self, solutions)
+        messages = _training.complaints(self, solutions)
+        self._watch_weights()  # last, or the fit's own reading of its arrays would count
+        return messages
 
     def _store_support(self, X: Any, support: NDArray[np.int64], dual_coef: Any) -> None:
         self.support_ = support.astype(np.int32)
         self.dual_coef_ = np.ascontiguousarray(dual_coef)
-        self.support_vectors_: Any = np.empty((0, 0))
+        self.support_vectors_ = np.empty((0, 0))
         self._samples = None
         if _inputs.takes_any_samples(self.kernel):
             from svmlib.solvers._supplied import take_rows
@@ -218,52 +210,71 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         elif self.kernel != "precomputed":
             self.support_vectors_ = X[support]
 
+    def _watch_weights(self) -> None:
+        """Note which ``dual_coef_`` and support vectors a linear model's ``_coef`` belongs to."""
+        self._weights: Weights | None = None
+        if self._coef is not None:
+            from svmlib import _weights
+
+            self._weights = _weights.Weights(self._coef, self._readable())
+
+    def _readable(self) -> "Fitted | None":
+        """The fitted attributes, unless edits have left them at odds with each other."""
+        try:
+            return self._read()
+        except (ValueError, TypeError, AttributeError):
+            return None
+
+    def _read(self) -> "Fitted":
+        from svmlib._fitted import Fitted
+
+        checked = self._weights.untouched if self._weights else None
+        return Fitted.of(self._as_fitted(watched=False), checked)
+
+    def _as_fitted(self, watched: bool = True) -> Self:
+        """This model with the kernel and the C of its fit, whatever they have been set to since.
+
+        Code that neither edits nor keeps its arrays need not be ``watched``.
+        """
+        if not hasattr(self, "support_"):
+            check_is_fitted(self, "support_")
+        twin = object.__new__(type(self))
+        twin.__dict__ = {**vars(self), **self._fitted_kernel, "C": self._fitted_C}
+        twin._weights = self._weights if watched else None
+        return twin
+
+    def _kernel_was_changed(self) -> bool:
+        return any(getattr(self, name) is not value for name, value in self._fitted_kernel.items())
+
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """f(x) for two classes. For more, one column for each class or for each pair."""
-        from svmlib._prediction import one_vs_rest
+        from svmlib._prediction import decide
 
-        check_is_fitted(self, "support_")
-        k = len(self.classes_)
-        if k > 2 and self.decision_function_shape == "ovr":
-            return np.asarray(self._decide(X, lambda values: one_vs_rest(values, k)))
-        return np.asarray(self._decide(X, lambda values: values[0] if k == 2 else values.T))
+        shape: Any = self.decision_function_shape
+        _parameters.check("decision_function_shape", shape, type(self).__name__)
+        return decide(self._as_fitted(watched=False), self._weights, X, shape)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each sample. With two classes it is ``classes_[f(x) > 0]``."""
-        from svmlib._prediction import one_vs_rest, votes
-
-        check_is_fitted(self, "support_")
-        if self.break_ties and self.decision_function_shape == "ovo":
-            raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
-        k = len(self.classes_)
-        if k == 2:
-            winners = self._decide(X, lambda values: (values[0] > 0).astype(np.intp))
-        elif self.break_ties:
-            winners = self._decide(X, lambda values: one_vs_rest(values, k).argmax(axis=1))
-        else:
-            winners = self._decide(X, lambda values: votes(values, k).argmax(axis=0))
-        return np.asarray(self.classes_.take(winners))
-
-    def _decide(self, X: Any, finish: Any) -> Any:
         from svmlib._prediction import decide
 
-        X = _inputs.new_samples(self, canonical(X))
-        sizes = {len(self.support_), int(self.n_support_.sum()), self.dual_coef_.shape[1]}
-        if self.support_vectors_.shape[1]:
-            sizes.add(self.support_vectors_.shape[0])
-        if len(sizes) > 1 or self.support_vectors_.shape[1] not in (0, *self.shape_fit_[1:]):
-            raise ValueError(f"The internal representation of {type(self).__name__} was altered")
-        return decide(self, X, finish)
+        model = self._as_fitted(watched=False)
+        if self.break_ties and self.decision_function_shape == "ovo":
+            raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
+        winners = decide(model, self._weights, X, "best ovr" if self.break_ties else "most votes")
+        return np.asarray(self.classes_).take(winners)
 
     @property
     def coef_(self) -> Any:
         """The weights w of a linear kernel, one row for each pair of classes. Read-only."""
-        if self.kernel != "linear" and type(self.kernel) is not Linear:
-            raise AttributeError("coef_ is only available when using a linear kernel")
-        check_is_fitted(self, "support_")
-        if self._coef is None:
+        weights = getattr(self, "_weights", None)
+        if weights is None:
+            if not _is_linear(self.kernel):
+                raise AttributeError("coef_ is only available when using a linear kernel")
+            check_is_fitted(self, "support_")
             raise AttributeError("coef_ is only available after a fit with a linear kernel")
-        coef = _sparse(self._coef.copy()) if sp.issparse(self._coef) else self._coef.copy()
+        coef = weights.current(self._read()).copy()
+        coef = _sparse(coef) if sp.issparse(coef) else coef
         (coef.data if sp.issparse(coef) else coef).flags.writeable = False
         return coef
 
@@ -280,10 +291,21 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = self.kernel != "precomputed"
         return tags
 
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.__getstate__())
+        for model in (self, twin):  # they share their arrays
+            expose(model)
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
         """The parameters, arrays and numbers. None of the package's internals is stored."""
         state = {**vars(self), "format_version": _FORMAT}
         state.pop("_kept_rows", None)
+        if (weights := state.pop("_weights", None)) and (fitted := self._readable()):
+            state["_coef"] = weights.current(fitted)
+        if "_fitted_kernel" in state and not self._kernel_was_changed():
+            del state["_fitted_kernel"]
         if "certificate_" in state:
             stored = state["certificate_"]
             certificates = stored if isinstance(stored, tuple) else [stored]
@@ -302,12 +324,27 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             found = Certificates(Certificate(**fields) for fields in state["certificate_"])
             state["certificate_"] = found[0] if len(found) == 1 else found
         self.__dict__.update(state)
+        if "support_" in state:
+            self._fitted_kernel = state.get("_fitted_kernel") or _stored_kernel(state)
+            self._watch_weights()
 
 
-@lru_cache(maxsize=256, typed=True)
-def _check_plain_params(*values: object) -> None:
-    params = dict(zip(SVC._parameter_constraints, values, strict=True))
-    validate_parameter_constraints(SVC._parameter_constraints, params, "SVC")
+def _is_linear(kernel: Any) -> bool:
+    return kernel == "linear" or type(kernel) is Linear
+
+
+def _stored_kernel(state: dict[str, Any]) -> dict[str, Any]:
+    """The parameters' kernel, unless the fitted state belies it. None stands for a lost one."""
+    params, kernel = {name: state[name] for name in _KERNEL_PARAMS}, state["kernel"]
+    if state["_coef"] is not None:
+        return params if _is_linear(kernel) else params | {"kernel": "linear"}
+    takes_gamma = kernel in ("rbf", "poly", "sigmoid")
+    possible = (
+        not _is_linear(kernel)
+        and (takes_gamma if state["_gamma"] else not takes_gamma or state["gamma"] == 0)
+        and _inputs.takes_any_samples(kernel) == (state["_samples"] is not None)
+    )
+    return params if possible else params | {"kernel": None}
 
 
 def _sparse(matrix: Any) -> Any:

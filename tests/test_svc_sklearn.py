@@ -1,7 +1,10 @@
 """`SVC` beside scikit-learn's: the same answers, the same attributes, and the same ecosystem."""
 
+import ast
 import lzma
 import os
+import warnings
+from fractions import Fraction
 from pathlib import Path
 
 import joblib
@@ -24,6 +27,7 @@ from sklearn.utils.estimator_checks import (
     check_param_validation,
 )
 
+import svmlib
 from svmlib import SVC
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
@@ -110,6 +114,56 @@ def test_check_estimator():
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
     check_dataframe_column_names_consistency("SVC", SVC())
     check_param_validation("SVC", SVC())
+
+
+VALUES = [None, True, np.True_, -2, -1, 0, 1, np.int8(3), 2**32, -0.5, 0.0, 0.5, np.float32(2)]
+VALUES += [np.inf, -np.inf, np.nan, 1j, Fraction(1, 2), [1], {}, len, np.random.RandomState(0)]
+VALUES += ["", "rbf", "scale", "auto", "ovo", "balanced", "deprecated"]
+
+
+def refusal(model):
+    """The type of error for a bad parameter. X is bad too, so no fit ever starts."""
+    with pytest.raises((ValueError, TypeError)) as caught, warnings.catch_warnings(action="ignore"):
+        model.fit(None, None)
+    return caught.type if "parameter of" in str(caught.value) else None
+
+
+@pytest.mark.parametrize("name", sklearn.svm.SVC().get_params())
+def test_parameters_take_the_values_that_scikit_learns_do(name):
+    theirs = [refusal(sklearn.svm.SVC(**{name: value})) for value in VALUES]
+    assert None in theirs and any(theirs)
+    assert [refusal(SVC(**{name: value})) for value in VALUES] == theirs
+
+
+def test_the_added_parameters_are_checked_too():
+    values = [None, -1, 0, 1.5, np.inf, np.nan, True, "1"]
+    taken = {
+        name: [value for value in values if not refusal(SVC(**{name: value}))]
+        for name in ("max_time", "n_jobs", "warm_start")
+    }
+    assert taken["max_time"] == [None, 0, 1.5, np.inf, True]
+    assert taken["n_jobs"] == [None, -1, True]
+    assert taken["warm_start"] == [True]
+
+
+def test_a_subclass_can_change_the_rules():
+    class Strict(SVC):
+        _parameter_constraints = SVC._parameter_constraints | {"C": [int], "verbose": [str]}
+
+    assert refusal(Strict(C=2, verbose="loud")) is None
+    assert refusal(Strict(C=2.5, verbose="loud"))
+    assert refusal(Strict(C=2, verbose="loud", tol=-1))
+
+
+def test_no_private_name_of_scikit_learn_is_imported():
+    imports = [
+        ast.unparse(node)
+        for path in Path(svmlib.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Import | ast.ImportFrom) and "sklearn" in ast.unparse(node)
+    ]
+    assert imports
+    assert [line for line in imports if "._" in line or " _" in line] == []
 
 
 def test_pipeline_search_and_calibration():

@@ -28,9 +28,10 @@ def aligned(rows: int, columns: int) -> Floats:
 
 def read_only(array: NDArray[Any], dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """A contiguous, aligned, read-only view, so that numba compiles one version for all arrays."""
-    view = np.ascontiguousarray(array, dtype)
-    view = view.view() if view.flags.aligned else view.copy()
-    view.flags.writeable = False
+    view = np.ascontiguousarray(array, dtype).view()
+    if not view.flags.aligned:
+        view = view.copy()
+    view.setflags(write=False)
     return view
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
+from svmlib._prediction import MANY_CLASSES
 from svmlib.svc import SVC
 
 
@@ -17,6 +18,14 @@ def precompile() -> None:
         for model in (SVC(kernel="linear"), SVC(), SVC(gamma=1e3), SVC(max_iter=10**6)):
             for n_classes in (2, 3):
                 model.fit(X, np.arange(60) % n_classes).predict(X)
+                model.predict(X[:1])
+    for index in (np.int32, np.int64):
+        text.indices, text.indptr = text.indices.astype(index), text.indptr.astype(index)
+        model = SVC(kernel="linear").fit(text, np.arange(60) % 2)
+        model.predict(text[:1])
+    y = np.arange(2 * MANY_CLASSES + 2) // 2
+    X = rng.normal(size=(len(y), 2))
+    SVC(gamma=1e-5).fit(X, y).predict(X)  # a kernel that is nearly flat, on many classes
 
 
 if __name__ == "__main__":

@@ -4,9 +4,8 @@ Every `Rows` from here has what docs/solvers.md lists under "What the loops assu
 """
 
 import numpy as np
-import scipy.sparse as sp
 
-from svmlib._sparse import canonical
+from svmlib._sparse import canonical, is_canonical
 from svmlib.solvers._arrays import Floats, Matrix, read_only
 from svmlib.solvers._compiled.rows import Rows, compress
 
@@ -17,11 +16,12 @@ def sparse_rows(X: Matrix) -> Rows:
     """Any sparse matrix, in whatever order SciPy's arithmetic has left its entries."""
     if X.shape[1] > 2**32:
         raise ValueError(f"X uses {X.shape[1]:,} columns, and at most 2**32 can be stored.")
-    X = canonical(X)
-    values = np.require(X.data, np.float64, ["C", "A", "W", "E"])
-    squares = sp.csr_array((values * values, X.indices, X.indptr), X.shape)
-    norms = squares @ np.ones(X.shape[1])
-    return Rows(X.indptr.astype(np.int64), X.indices.astype(np.uint32), values, norms)
+    X = X if is_canonical(X, "X") else canonical(X)
+    starts, used = X.indptr.astype(np.int64), slice(X.indptr[-1])
+    values = np.require(X.data[used], np.float64, ["C", "A", "W", "E"])
+    norms, filled = np.zeros(X.shape[0]), (starts[1:] > starts[:-1]).nonzero()[0]
+    norms[filled] = np.add.reduceat(values * values, starts[filled])
+    return Rows(starts, X.indices[used].astype(np.uint32), values, norms)
 
 
 def dense_rows(X: Floats, center: Floats, keep_zeros: bool) -> Rows:

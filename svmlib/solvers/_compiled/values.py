@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
 from svmlib.solvers._arrays import WIDTH, Floats
@@ -27,6 +28,13 @@ class Formula(NamedTuple):
     coef0: float = 0.0
     degree: int = 1
     offset: float = 0.0
+
+    @property
+    def constant(self) -> float:
+        """What is subtracted from every kernel value."""
+        if self.kind == FLAT_POLYNOMIAL:
+            return float(np.float64(self.coef0) ** self.degree)
+        return self.offset
 
 
 def _series() -> tuple[float, ...]:
