@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from svmlib.proof import latex
-from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term
-from svmlib.proof.language import Problem
+from svmlib.proof.conditions import definitions, kinds
+from svmlib.proof.core.terms import Claim, Index, Symbol, Term
+from svmlib.proof.language import Problem, for_every_index
 from svmlib.proof.line_breaks import NARROW, WIDE, Piece, fitted, piece
-from svmlib.proof.names import parts, require_distinct_names, tex_name
+from svmlib.proof.names import require_distinct_names, tex_name
 from svmlib.proof.syntax import as_term
 
 if TYPE_CHECKING:
@@ -28,7 +29,12 @@ _HEADINGS = {
     "refuted": "✗ Refuted: this claim is false",
     "undecided": "? Undecided",
 }
-_KINDS = {"real": "real numbers", "sign": "signs, 1 or −1", "symmetric": "symmetric"}
+_KINDS = {
+    "real": "real numbers",
+    "sign": "signs, 1 or −1",
+    "symmetric": "symmetric",
+    "vector": "vectors",
+}
 
 
 def row(
@@ -72,7 +78,7 @@ def rows_bundle(plain: str, rows: list[Row]) -> Bundle:
 
 def formula_bundle(thing: object) -> Bundle:
     if isinstance(thing, Problem):
-        require_distinct_names([thing.objective, *thing.subject_to])
+        require_distinct_names([thing.objective, *map(for_every_index, thing.subject_to)])
         shown = row(*latex.problem_lines(thing))
     else:
         require_distinct_names([thing])
@@ -82,13 +88,11 @@ def formula_bundle(thing: object) -> Bundle:
 
 
 def verdict_bundle(verdict: Verdict) -> Bundle:
-    claim, point = verdict.claim, verdict.counterexample
+    claim, conditions, point = verdict._statement, verdict._conditions, verdict.counterexample
     rows = [row(text=_HEADINGS[verdict.status]), row(latex.pieces(claim), text="claim")]
     rows += [row(latex.pieces(h), text="given") for h in verdict.given]
-    stated = [claim, *verdict.given]
-    rows += [row(latex.pieces(d), text="definition") for d in _definitions(stated)]
-    special = (_KINDS["sign"], _KINDS["symmetric"])  # a proof may rest on these
-    rows += [r for r in _kinds(stated) if verdict and r["text"] in special]
+    rows += [row(latex.pieces(d), text="definition") for d in conditions.definitions]
+    rows += _declared(conditions.kinds, conditions.fixed)
     if point is not None and verdict.sides is not None:
         values = [_equation(tex_name(name), value) for name, value in point.items()]
         left, right = verdict.sides
@@ -117,10 +121,6 @@ def _value(value: Any) -> list[Piece]:
     return [piece(sympy.latex(value), 0.5 * len(str(value)))]
 
 
-def _definitions(claims: Iterable[Claim]) -> list[Definition]:
-    return [part for part in parts(tuple(claims)) if isinstance(part, Definition)]
-
-
 def _listed(items: Iterable[Sequence[Piece]], comma: str = r",\;", cost: float = 1) -> list[Piece]:
     pieces: list[Piece] = []
     for item in items:
@@ -129,20 +129,17 @@ def _listed(items: Iterable[Sequence[Piece]], comma: str = r",\;", cost: float =
     return pieces
 
 
-def _kinds(claims: Sequence[Claim]) -> list[Row]:
-    found = list(parts(tuple(claims)))
-    members = {e.args[0]: e for e in found[::-1] if isinstance(e, Term) and e.op == "symbol"}
-    groups: dict[str, list[Sequence[Piece]]] = {}
-    for symbol in (part for part in found if isinstance(part, Symbol)):
-        kind = "vectors" if symbol.space else _KINDS[symbol.kind]
-        groups.setdefault(kind, []).append(latex.pieces(members.get(symbol, symbol)))
-    return [row(_listed(group), text=kind) for kind, group in sorted(groups.items())]
+def _declared(groups: Mapping[str, Sequence[Term | Symbol]], fixed: Sequence[Index]) -> list[Row]:
+    named = [(_KINDS[kind], group) for kind, group in groups.items()]
+    return [
+        row(_listed(map(latex.pieces, group)), text=name)
+        for name, group in [*named, ("particular indices", fixed)]
+        if group
+    ]
 
 
 def _where(claims: Sequence[Claim], fixed: Sequence[Index]) -> list[Row]:
-    rows = _kinds(claims)
-    rows += [row(_listed(map(latex.pieces, fixed)), text="particular indices")] if fixed else []
-    return rows + [row(latex.pieces(d)) for d in _definitions(claims)]
+    return _declared(kinds(claims), fixed) + [row(latex.pieces(d)) for d in definitions(claims)]
 
 
 def _step(step: Step) -> Row:

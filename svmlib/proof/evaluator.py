@@ -9,12 +9,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 from typing import Any
 
 import sympy
 
+from svmlib.proof import irrational
+from svmlib.proof.core import work
 from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term
 from svmlib.proof.points import Point, point_for
 from svmlib.proof.syntax import Refused, as_term
@@ -98,6 +99,7 @@ def _always(gap: Any, relation: str, unknowns: list[Any]) -> bool:
     unknowns = [*unknowns, sympy.Dummy()]  # the last stands for the constant 1
     if not gap.is_polynomial(*unknowns) or relation == "!=":
         raise Undefined("A claim for all values can be tested only for a polynomial.")
+    work.spend(irrational.expansion_cost(gap) + 20 * len(unknowns) ** 3)
     poly = sympy.Poly(gap, *unknowns)
     if relation == "=":
         return all(sign(c) == 0 for c in poly.coeffs())
@@ -123,20 +125,19 @@ def sign(value: Any) -> int:
     if isinstance(value, sympy.Expr):
         value = value.xreplace(dict.fromkeys(value.free_symbols, sympy.S.Zero))
         if not value.is_Rational:
-            return _irrational_sign(value)
+            if (found := irrational.sign(value)) is None:
+                raise Undefined(f"The sign of {value} cannot be decided.")
+            return found
     return 1 if value > 0 else -1 if value < 0 else 0
 
 
-@lru_cache(maxsize=10_000)
-def _irrational_sign(value: Any) -> int:
-    """From digits whose error SymPy bounds. No digits show a zero, so that takes algebra."""
-    value = sympy.expand(value)
-    try:
-        return int(sympy.sign(value.evalf(20, strict=True)))
-    except sympy.PrecisionExhausted:
-        if sympy.cancel(value) != 0 and sympy.simplify(value) != 0:
-            raise Undefined(f"The sign of {value} cannot be decided.") from None
-        return 0
+def _cost(value: Any) -> int:
+    """Of one operation on a number."""
+    if isinstance(value, tuple):
+        return sum(map(_cost, value))
+    if isinstance(value, sympy.Expr):
+        return 50 + 10 * irrational.visits(value)
+    return 1 if isinstance(value, float) else 3 * work.length(value) ** 2
 
 
 def _varies(value: Any) -> bool:
@@ -155,7 +156,8 @@ def _tidy(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_tidy, value))
     if isinstance(value, sympy.Expr) and not value.free_symbols:
-        value = sympy.expand(value)
+        if irrational.expansion_cost(value) <= work.left() / 20:  # it is exact either way
+            value = irrational.expanded(value)
         if value.is_Rational:
             return Fraction(value.p, value.q)
         return float(value) if value.has(sympy.Float) else value
@@ -217,6 +219,11 @@ class _Evaluator:
         return (self.value(body, {**scope, i: m}) for m in range(self.point.size(i.size)))
 
     def value(self, e: Term, scope: Scope) -> Any:
+        value = self.compute(e, scope)
+        work.spend(2 + _cost(value))  # for whatever is done with it next
+        return value
+
+    def compute(self, e: Term, scope: Scope) -> Any:
         op, args = e.op, e.args
         if op in _OPERATIONS:
             return _OPERATIONS[op](*(self.value(a, scope) for a in args))
@@ -269,9 +276,12 @@ class _Evaluator:
             return value + h if k is None else (*value[:k], value[k] + h, *value[k + 1 :])
 
         moved = sympy.sympify(self.value(body, {**scope, symbol: nudged}))
+        work.spend(500 * irrational.visits(moved))
         return _tidy(moved.diff(h).xreplace({h: sympy.S.Zero}))
 
 
 def cells(symbol: Symbol, sizes: Mapping[str, int]) -> Iterator[tuple[int, ...]]:
     """The position of each number in `symbol`, with a vector's coordinate last."""
-    return product(*(range(sizes[size]) for size in (*symbol.sizes, symbol.space) if size))
+    ranges = [range(sizes[size]) for size in (*symbol.sizes, symbol.space) if size]
+    work.spend(3 * math.prod(map(len, ranges)))
+    return product(*ranges)

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 from svmlib.proof.core.meaning import substitute
 from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term, number
 from svmlib.proof.syntax import IllTyped, Shown, TermLike, as_claim, as_term, need, relate
+
+_NUMBER = re.compile(r"\s*[-+−]?[\d.][\d./\s]*")
+_SIZE = re.compile(r"[^\W\d][\w ]*(_[+-])?('*|\*)")
+_slots = count()  # a substitution inside another must not capture the outer one's index
 
 
 def _name(name: object) -> str:
@@ -16,7 +22,17 @@ def _name(name: object) -> str:
         raise IllTyped(
             f"A name is a string of 1 to 200 characters, such as 'rho', not {name!r:.80}."
         )
+    need(not _NUMBER.fullmatch(name), f"The name {name!r} would read as a number. Use a letter.")
     return name
+
+
+def _size(size: object) -> str:
+    need(
+        isinstance(size, str) and _SIZE.fullmatch(size),
+        f"A size is a name such as 'n' or 'm', and not {size!r:.80}, because claims are decided at "
+        "every size. To set one, assume it, as in Eq(Sum(i, 1), 3).",
+    )
+    return _name(size)
 
 
 def index(name: str, size: str = "n") -> Index:
@@ -26,7 +42,7 @@ def index(name: str, size: str = "n") -> Index:
     >>> Sum(r, family("a")[r])
     Sum(r, a[r])
     """
-    return Index(_name(name), _name(size))
+    return Index(_name(name), _size(size))
 
 
 def scalar(name: str) -> Term:
@@ -47,7 +63,7 @@ def vector(name: str, size: str = "d") -> Term:
     >>> norm(vector("v")) ** 2
     norm(v)**2
     """
-    return Symbol(_name(name), (), _name(size))()
+    return Symbol(_name(name), (), _size(size))()
 
 
 def family(
@@ -179,6 +195,12 @@ def ForAll(*variables_then_claim: Index | Symbol | Term | Claim) -> Claim:
     return Claim(claim.left, claim.relation, claim.right, tuple(forall))
 
 
+def for_every_index(claim: Claim, fixed: Iterable[object] = ()) -> Claim:
+    """`claim`, saying that it is for all values of each free index that is not `fixed`."""
+    every = sorted(i for i in claim.free - set(fixed) if isinstance(i, Index))
+    return replace(claim, forall=(*claim.forall, *every))
+
+
 @dataclass(frozen=True, repr=False)
 class Problem(Shown):
     """An optimization problem, to print: ``Problem("minimize", P, [w, b], [constraint, ...])``."""
@@ -208,7 +230,7 @@ def substitution(changes: Mapping[Any, Any]) -> dict[Any, Any]:
 
 
 def _member_by_member(old: Symbol, member: Callable[..., TermLike]) -> Term | Definition:
-    at = tuple(Index(f"slot {m}", size) for m, size in enumerate(old.sizes))
+    at = tuple(Index(f"slot {next(_slots)}", size) for size in old.sizes)
     body = as_term(member(*at))
     if old.space and body == number(0):
         body = 0 * old[at]

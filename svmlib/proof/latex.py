@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term, number
-from svmlib.proof.language import Problem, variable
+from svmlib.proof.language import Problem, for_every_index, variable
 from svmlib.proof.line_breaks import Piece, joined, piece
-from svmlib.proof.names import name_of, tex_name
+from svmlib.proof.names import name_of, open_body, tex_name
 
 RELATIONS = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
@@ -168,7 +168,7 @@ def pieces(thing: object) -> tuple[Piece, ...]:
         thing = thing.args[0]  # a name alone says little, so show what it stands for
     if isinstance(thing, Definition):
         head = _named(thing, thing.parameters).pieces
-        return (*head, piece(":=", 1.65, cost=0.2), *_box(thing.body).pieces)
+        return (*head, piece(":=", 1.65, cost=0.2), *_box(open_body(thing)).pieces)
     if not isinstance(thing, Claim):
         return _box(thing).pieces
     stated = (*_box(thing.left).pieces, *relation_pieces(thing.relation, thing.right))
@@ -192,7 +192,6 @@ def problem_lines(problem: Problem) -> list[tuple[Piece, ...]]:
     head = piece(rf"\underset{{{over}}}{{\text{{{problem.goal}}}}}\quad", 5.2)
     lines = [(head, piece("", cost=0.5), *_box(problem.objective).pieces)]
     for position, claim in enumerate(problem.subject_to):
-        every = (*claim.forall, *sorted(i for i in claim.free if isinstance(i, Index)))
         lead = piece(r"\text{and}\quad" if position else r"\text{subject to}\quad", 5.2)
-        lines.append((lead, piece("", cost=0.5), *pieces(replace(claim, forall=every))))
+        lines.append((lead, piece("", cost=0.5), *pieces(for_every_index(claim))))
     return lines

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from svmlib.proof.core.meaning import plain
 from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term, free_in
 from svmlib.proof.syntax import Refused
 
@@ -56,6 +57,11 @@ def tex_name(name: str, subscripts: Iterable[str] = ()) -> str:
     return base + (f"_{{{','.join(below)}}}" if below else "") + (f"^{{{above}}}" if above else "")
 
 
+def text_name(name: str) -> str:
+    """A name in plain text. One that could be taken for a formula is quoted."""
+    return name if name.rstrip("'").isidentifier() or _NAME.fullmatch(name) else f"“{name}”"
+
+
 def name_of(thing: Index | Symbol | Definition) -> str:
     return thing.name + "'" * thing.serial if isinstance(thing, Index) else thing.name
 
@@ -81,6 +87,25 @@ def parts(thing: object, seen: set[object] | None = None) -> Iterator[object]:
     yield thing
 
 
+def open_body(definition: Definition) -> Term:
+    """The body as it is printed: an inner name that changes with a parameter shows that it does."""
+
+    def hidden(part: object) -> tuple[Index | Symbol, ...]:
+        named = isinstance(part, Definition)
+        return tuple(p for p in definition.parameters if named and p in free_in(part))
+
+    def opened(e: Term) -> Term:
+        if e.op == "call" and any(map(hidden, e.args[1:])):
+            return plain(e)  # a family that is passed whole has no place for more arguments
+        head, *rest = (opened(a) if isinstance(a, Term) else a for a in e.args)
+        if isinstance(head, Definition) and (more := hidden(head)):
+            head = Definition(head.name, (*head.parameters, *more), head.body)
+            rest += more
+        return Term(e.op, (head, *rest))
+
+    return opened(definition.body)
+
+
 def _looks(part: object) -> Iterator[tuple[str, object]]:
     """Each way in which `part` can appear on the page, with the thing that it then means."""
     if isinstance(part, Index):
@@ -100,32 +125,84 @@ def _looks(part: object) -> Iterator[tuple[str, object]]:
 
 
 def require_distinct_names(things: Iterable[object]) -> None:
-    """Refuse a statement in which a printed name has two meanings, or misleads about a sum."""
+    """Refuse a statement in which a printed name has two meanings, or misleads about an index."""
     table: dict[str, object] = {}
-    for part in parts(tuple(things)):
-        if isinstance(part, Term) and part.op == "sum":
-            _require_plain_dependence(*part.args)
+    found = list(parts(tuple(things)))
+    for part in found:
         for look, meaning in _looks(part):
             if table.setdefault(look, meaning) != meaning:
                 raise Refused(
                     f"Two different things would both be printed as {look}: "
                     f"{_kind(table[look])} and {_kind(meaning)}. Rename one of them."
                 )
+    for part in found:
+        if isinstance(part, Term) and part.op == "sum":
+            i, body = part.args
+            _require_shown_dependence(i, body)
+            _require_real_dependence(i, body, "under a sum over")
+        elif isinstance(part, Claim):
+            for i in (v for v in part.forall if isinstance(v, Index)):
+                _require_real_dependence(i, part, "in a claim for all")
+    _require_no_false_member(found)
 
 
-def _require_plain_dependence(i: Index, body: Term) -> None:
-    """Under a sum over i, a name shows an i exactly if it depends on i."""
-    for head in (p for p in parts(body) if isinstance(p, Symbol | Definition)):
+def _heads(things: Iterable[object]) -> list[Symbol | Definition]:
+    return [thing for thing in things if isinstance(thing, Symbol | Definition)]
+
+
+def _split(name: str) -> tuple[str, str]:
+    """How a name looks without its subscript, and the subscript."""
+    if not (match := _NAME.fullmatch(name)):
+        return tex_name(name), ""
+    return tex_name(match[1] + match[4]), match[2] or match[3] or ""
+
+
+def _spelled(i: Index) -> str:
+    return GREEK.get(name_of(i), name_of(i))
+
+
+def _require_shown_dependence(i: Index, body: Term) -> None:
+    for head in _heads(parts(body)):
         if isinstance(head, Definition) and i in free_in(head):
             raise Refused(
                 f"{head.name} depends on {i.name} but would not show it under a sum over {i.name}. "
                 f"Write define({head.name!r}, term, {i.name}), and then {head.name}[{i.name}]."
             )
-        below = (match[2] or "") if (match := _NAME.fullmatch(head.name)) else ""
-        if name_of(i) == below or (len(below) == 2 and name_of(i) in list(below)):
+
+
+def _require_real_dependence(i: Index, scope: Term | Claim, where: str) -> None:
+    for head in _heads(parts(scope)):
+        _, below = _split(head.name)
+        if _spelled(i) == below or (len(below) == 2 and _spelled(i) in list(below)):
+            if i in free_in(head):  # a definition that does change with it
+                continue
             raise Refused(
-                f"{head.name} would look as if it changed with {i.name} under a sum over {i.name}. "
+                f"{head.name} would look as if it changed with {i.name} {where} {i.name}. "
                 f"For one value at each {i.name}, declare a family, and index it with [{i.name}]."
+            )
+
+
+def _subscripts(head: Symbol | Definition) -> int:
+    if isinstance(head, Symbol):
+        return len(head.sizes)
+    return sum(isinstance(p, Index) for p in head.parameters)
+
+
+def _require_no_false_member(found: list[object]) -> None:
+    """Beside the family alpha, an unrelated alpha_1 or alpha_i would be taken for a member."""
+    indices = {_spelled(i) for i in found if isinstance(i, Index)}
+    families = {tex_name(head.name): head for head in _heads(found) if _subscripts(head)}
+    for head in _heads(found):
+        stem, below = _split(head.name)
+        if not below or stem not in families:
+            continue
+        missing = _subscripts(family := families[stem]) - _subscripts(head)
+        at = [below] if missing == 1 else list(below)
+        if len(at) == missing and all(m.isdigit() or m in indices for m in at):
+            raise Refused(
+                f"{head.name} would look like a member of the family {family.name}, and is not. "
+                f"Rename it. For one member, write {family.name} with an index p, and pass fix=[p] "
+                "to check, or call proof.fix(p) in a theorem."
             )
 
 

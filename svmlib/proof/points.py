@@ -88,10 +88,7 @@ def point_for(things: Iterable[Term | Claim], values: Mapping[Any, Any]) -> Poin
         for s in sorted(v for v in free if isinstance(v, Symbol))
     }
     for s, table in symbols.items():
-        if s.kind == "symmetric":
-            mirrored = [list(row) for row in zip(*table, strict=True)]
-            close = all(map(_same, sum(table, []), sum(mirrored, [])))
-            need(close, f"{s.name} must be symmetric.")
+        _require_symmetry(s, table)
     for size in sizes_in(things):
         if isinstance(named.get(size), int):
             sizes.setdefault(size, named[size])
@@ -99,6 +96,30 @@ def point_for(things: Iterable[Term | Claim], values: Mapping[Any, Any]) -> Poin
     for i, m in at.items():
         need(0 <= m < sizes.get(i.size, m + 1), f"The index {i.name} runs from 1 to {i.size}.")
     return Point(sizes, symbols, at)
+
+
+def require_exact(point: Point) -> None:
+    """Refuse a point whose values are rounded, or do not have their symbols' shapes and kinds."""
+    need(all(size >= 1 for size in point.sizes.values()), "No range is empty.")
+    for i, m in point.positions.items():
+        need(0 <= m < point.size(i.size), f"The index {i.name} runs from 1 to {i.size}.")
+    for s, table in point.symbols.items():
+        ranges = (*s.sizes, s.space) if s.space else s.sizes
+        _require_symmetry(s, _table(s, table, ranges, {r: point.size(r) for r in ranges}))
+        values = (entry(table, at) for at in product(*(range(point.size(r)) for r in ranges)))
+        need(not any(map(is_rounded, values)), f"{s.name} is not exact.")
+
+
+def is_rounded(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, sympy.Expr) and value.has(sympy.Float))
+
+
+def _require_symmetry(symbol: Symbol, table: Any) -> None:
+    if symbol.kind == "symmetric":
+        mirrored = [list(row) for row in zip(*table, strict=True)]
+        need(
+            all(map(_same, sum(table, []), sum(mirrored, []))), f"{symbol.name} must be symmetric."
+        )
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -31,6 +31,11 @@ _SPELLINGS = {
     "alpha[i], and not a sign or an entry of a symmetric family.",
     "symbol": "A subscript must be an index, as in alpha[i]. Declare more with index('r').",
 }
+NO_BRANCHES = (
+    "An if would pick one branch for all values. To choose by a label, write "
+    "(1 + y[i]) / 2 * C_plus + (1 - y[i]) / 2 * C_minus. For i == j, write delta(i, j). For other "
+    "conditions, use Max, Min, abs or proof.case."
+)
 
 
 class Refused(ValueError):
@@ -250,5 +255,5 @@ class ClaimSyntax(Shown):
     def __bool__(self) -> bool:
         raise IllTyped(
             "A claim is not True or False until check(claim) decides it. Write 0 <= a <= C as two "
-            "claims, and Max(0, a) for max(0, a)."
+            f"claims, and Max(0, a) for max(0, a). {NO_BRANCHES}"
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from svmlib.proof.core.terms import Claim, Definition, Index, Symbol, Term
 from svmlib.proof.language import Problem
-from svmlib.proof.names import name_of
+from svmlib.proof.names import name_of, open_body, text_name
 
 _SUM, _PRODUCT, _SIGN, _ATOM = range(4)
 _INFIX = {"add": (" + ", _SUM), "sub": (" - ", _SUM), "mul": (" * ", _PRODUCT)}
@@ -17,9 +17,9 @@ def text(thing: object) -> str:
         case Term():
             return _term(thing)[0]
         case Index() | Symbol():
-            return name_of(thing)
+            return text_name(name_of(thing))
         case Definition():
-            return f"{text(Term('call', (thing, *thing.parameters)))} := {text(thing.body)}"
+            return f"{text(Term('call', (thing, *thing.parameters)))} := {text(open_body(thing))}"
         case Claim():
             every = f" for all {', '.join(map(text, thing.forall))}" if thing.forall else ""
             return f"{text(thing.left)} {thing.relation} {text(thing.right)}{every}"
@@ -39,9 +39,11 @@ def _term(e: Term) -> tuple[str, int]:
         case "number", value:
             return str(value), _PRODUCT if value.denominator > 1 else _SIGN if value < 0 else _ATOM
         case (("symbol" | "call"), head, *given):
-            inside = ", ".join(a.name if isinstance(a, Definition) else text(a) for a in given)
+            inside = ", ".join(
+                text_name(a.name) if isinstance(a, Definition) else text(a) for a in given
+            )
             brackets = "[]" if all(isinstance(a, Index) for a in given) else "()"
-            return head.name + (inside.join(brackets) if given else ""), _ATOM
+            return text_name(head.name) + (inside.join(brackets) if given else ""), _ATOM
         case _, a, b if e.op in _INFIX:
             sign, level = _INFIX[e.op]
             return _at_least(a, level) + sign + _at_least(b, level + 1), level

@@ -6,18 +6,15 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Self
 
+from svmlib.proof import watching
 from svmlib.proof.core import rules
 from svmlib.proof.core.terms import Claim
+from svmlib.proof.language import for_every_index
 from svmlib.proof.points import Point
 from svmlib.proof.syntax import IllTyped, need
-from svmlib.proof.verdicts import for_every_index
 from svmlib.proof.writing import NotProved, Proof
-
-# While the command line reads a file, theorems are gathered here, so that all can be reported.
-gathered: ContextVar[list[Theorem] | None] = ContextVar("gathered", default=None)
 
 
 class Theorem:
@@ -46,6 +43,8 @@ class Theorem:
         self.title = self.name = title
         self._function: Callable[[Proof], object] | None = None
         self._outcome: Proof | Exception | None = None
+        if watching.watcher:
+            watching.watcher.titled(self)
 
     def __call__(self, function: Callable[[Proof], object]) -> Self:
         need(self._function is None, f"The theorem {self.name} already has its proof.")
@@ -54,10 +53,10 @@ class Theorem:
         return self
 
     def _defined(self) -> None:
-        if (pile := gathered.get()) is None:
+        if watching.watcher is None:
             self.check()
         else:
-            pile.append(self)
+            watching.watcher.theorems.append(self)
             self._run()  # now, because the names that it reads may change later in the file
 
     def _run(self) -> Proof | Exception:
@@ -72,6 +71,9 @@ class Theorem:
                 self._outcome = proof
             except Exception as error:
                 self._outcome = error
+            except SystemExit as error:  # ending the program with 0 would pass for a proof
+                exited = NotProved(f"Theorem {self.name}: its proof calls sys.exit.")
+                self._outcome = proof._failure or exited.with_traceback(error.__traceback__)
             except BaseException:
                 self._outcome = None
                 raise
@@ -84,7 +86,7 @@ class Theorem:
 
     def check(self) -> Self:
         """Check every step, once, and return the theorem, which a notebook then displays."""
-        if self not in (gathered.get() or ()):  # the command line reports these, and goes on
+        if not (watching.watcher and self in watching.watcher.theorems):
             self._checked()
         return self
 

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
+from svmlib.proof import watching
+from svmlib.proof.attempts import Context, find_counterexample, find_proof, find_witness
+from svmlib.proof.conditions import Conditions
 from svmlib.proof.core import normal_form as nf
-from svmlib.proof.core import rules
+from svmlib.proof.core import rules, work
 from svmlib.proof.core.meaning import fresh, plain
 from svmlib.proof.core.rules import Fact
 from svmlib.proof.core.terms import Claim, Index, Term, number
 from svmlib.proof.evaluator import evaluate
+from svmlib.proof.language import for_every_index
 from svmlib.proof.names import name_of, require_distinct_names
-from svmlib.proof.points import Point, written
-from svmlib.proof.search import models, prover
+from svmlib.proof.points import Point, sizes_in, written
+from svmlib.proof.search import models
 from svmlib.proof.search.polynomials import to_term
 from svmlib.proof.syntax import NoDerivative, Refused, as_claim, need
 
@@ -26,6 +31,7 @@ class Verdict:
 
     `status` is "proved", "refuted" or "undecided", and `message` says why. A refuted claim has a
     `counterexample`, which maps names to exact values, and its two `sides` at those values.
+    The hypotheses are `given`, and `fixed` lists the indices that name particular points.
     """
 
     status: str
@@ -35,6 +41,7 @@ class Verdict:
     counterexample: Point | None = None
     sides: tuple[Any, Any] | None = None
     _fact: Fact | None = field(default=None, compare=False)
+    fixed: tuple[Index, ...] = ()
 
     def __post_init__(self) -> None:
         if self.status == "proved" or self._fact:
@@ -45,7 +52,22 @@ class Verdict:
         return self.status == "proved"
 
     def __repr__(self) -> str:
-        return f"{self.status}: {self.claim}\n{self.message}"
+        heading = f"{self.status}: {self._statement}"
+        return "\n".join([heading, *self._conditions.lines(), self.message])
+
+    @property
+    def _particular(self) -> list[Index]:
+        """The fixed indices that occur, and any that the condition of a case holds still."""
+        held = {i for h in self.given for i in h.free if isinstance(i, Index)}
+        return sorted(held.union(i for i in self.fixed if i in self.claim.free))
+
+    @property
+    def _statement(self) -> Claim:
+        return for_every_index(self.claim, self._particular)
+
+    @property
+    def _conditions(self) -> Conditions:
+        return Conditions.of([self.claim], self.given, self._particular)
 
     def _repr_mimebundle_(self, **_: object) -> object:
         from svmlib.proof.display import verdict_bundle
@@ -53,71 +75,77 @@ class Verdict:
         return verdict_bundle(self)
 
 
-@dataclass(frozen=True)
-class Context:
-    """What a claim is decided from."""
-
-    hypotheses: tuple[Claim, ...]
-    known: tuple[Fact, ...]  # the hypotheses, and whatever has been proved from them
-    hints: tuple[Fact, ...] = ()
-    cases: tuple[tuple[Claim, tuple[Fact, ...]], ...] = ()
-    examples: tuple[models.Example, ...] = ()
-
-    @property
-    def assumed(self) -> list[Fact]:
-        return [f for f in self.known if {rules.read(f).claim} == rules.read(f).hypotheses]
-
-
 def check(
-    claim: Claim, given: Iterable[Claim] = (), *, example: Mapping[Any, Any] | None = None
+    claim: Claim,
+    given: Iterable[Claim] = (),
+    *,
+    example: Mapping[Any, Any] | None = None,
+    fix: Iterable[Index] = (),
 ) -> Verdict:
     """Decide `claim` for every n and every dimension, assuming the claims in `given`.
 
-    An index left free in either means "for every i". The hypotheses must be shown to hold
-    somewhere: if the search finds no such values, pass some as `example`. They are also the first
-    that are tried as a counterexample.
+    An index left free in either means "for every i", unless it is listed in `fix`: then it names
+    one particular point, the same throughout. The hypotheses must be shown to hold somewhere: if
+    the search finds no such values, pass some as `example`. They are also the first that are
+    tried as a counterexample.
 
     >>> from svmlib.proof import Eq, Ge, Sum
-    >>> from svmlib.theory.notation import alpha, i, j, y
+    >>> from svmlib.theory.notation import alpha, i, j, p, y
     >>> check(Eq(Sum(i, alpha[i] * y[i] ** 2), Sum(j, alpha[j]))).status
     'proved'
     >>> check(Ge(Sum(i, alpha[i] * y[i]), 0), given=[Ge(alpha[i], 0)]).status
     'refuted'
+    >>> check(Eq(Sum(i, alpha[i]), 0), given=[Eq(alpha[p], 0)])
+    proved: Sum(i, alpha[i]) = 0
+      given: alpha[p] = 0 for all p
+    It holds at every size, wherever the hypotheses do.
+    >>> check(Eq(Sum(i, alpha[i]), 0), given=[Eq(alpha[p], 0)], fix=[p]).status
+    'refuted'
     """
     claim = as_claim(claim)
+    fixed = tuple(fix) if isinstance(fix, Iterable) else (fix,)
+    need(all(isinstance(i, Index) for i in fixed), "Only an index can be fixed, as in fix=[p].")
     given = given if isinstance(given, Iterable) else [given]
-    hypotheses = tuple(for_every_index(as_claim(h)) for h in given)
-    require_distinct_names([claim, *hypotheses])
+    hypotheses = tuple(for_every_index(as_claim(h), fixed) for h in given)
+    require_distinct_names([for_every_index(claim, fixed), *hypotheses])
+    verdict = judge(claim, hypotheses, example, fixed)
+    return watching.watcher.decided(verdict) if watching.watcher else verdict
+
+
+@work.budget()
+def judge(
+    claim: Claim,
+    hypotheses: tuple[Claim, ...],
+    example: models.Example | None = None,
+    fixed: tuple[Index, ...] = (),
+) -> Verdict:
+    """`check`, for hypotheses that state their quantifiers, and with no regard to printed names."""
     try:
-        context = Context(hypotheses, tuple(map(rules.assume, hypotheses)))
+        context = Context(hypotheses, tuple(map(rules.assume, hypotheses)), fixed=fixed)
         witness, fault = examine(context, example)
-        if fault:
-            return Verdict("undecided", claim, hypotheses, fault)
-        examples = tuple(values for values in (example, witness) if values)
-        return decide(claim, replace(context, examples=examples))
+        if not fault:
+            examples = tuple(values for values in (example, witness) if values)
+            return decide(claim, replace(context, examples=examples))
     except NoDerivative as error:
-        return Verdict("undecided", claim, hypotheses, f"{error} Use a subgradient inequality.")
+        fault = f"{error} Use a subgradient inequality."
+    except work.OutOfWork as error:
+        fault = str(error)
+    return Verdict("undecided", claim, hypotheses, fault, fixed=fixed)
 
 
-def for_every_index(claim: Claim, fixed: Iterable[object] = ()) -> Claim:
-    every = sorted(i for i in claim.free - set(fixed) if isinstance(i, Index))
-    return replace(claim, forall=(*claim.forall, *every))
-
-
+@work.budget()
 def examine(context: Context, example: models.Example | None) -> tuple[Point | None, str]:
     """A witness of the hypotheses, and what is wrong with them, if anything."""
-    witness = models.witness(context.hypotheses, example)
-    if witness is None and _contradictory(context):
+    witness = find_witness(context.hypotheses, example)
+    if witness is None and find_proof(Claim(number(0), ">", number(0)), context, (1, 2)):
         return None, "The hypotheses contradict each other, so anything would follow from them."
     pending, settled = list(context.hypotheses), Context((), ())
     while pending:  # no hypothesis may vouch for its own denominators
-        faults = {
-            h: _defined(h, replace(settled, hypotheses=context.hypotheses))[1] for h in pending
-        }
-        ready = [h for h in pending if not faults[h]]
+        ready = [h for h in pending if _accepted_as_defined(h, settled)]
         if not ready:
-            return witness, _defined(pending[0], settled, explain=True)[1]
-        pending = [h for h in pending if faults[h]]
+            fault = _defined(pending[0], settled, explain=True)[1]
+            return witness, fault or f"The hypothesis {pending[0]} may have no value."
+        pending = [h for h in pending if h not in ready]
         settled = Context(
             (*settled.hypotheses, *ready), (*settled.known, *map(rules.assume, ready))
         )
@@ -129,9 +157,17 @@ def examine(context: Context, example: models.Example | None) -> tuple[Point | N
     return witness, ""
 
 
-def _contradictory(context: Context) -> bool:
-    absurd = Claim(number(0), ">", number(0))
-    return prover.prove(absurd, context.known, levels=(1, 2)) is not None
+def has_a_value(claim: Claim) -> Claim:
+    """A claim that is trivial, except that it needs the denominators and roots of `claim`."""
+    return Claim(0 * claim.difference, "=", number(0), claim.forall)
+
+
+def _accepted_as_defined(hypothesis: Claim, settled: Context) -> bool:
+    if not list(rules.obligations(hypothesis, settled.hypotheses)):
+        return True
+    trivial = has_a_value(hypothesis)
+    proofs, fault = _defined(trivial, settled)
+    return not fault and bool(rules.accept(trivial, rules.add(), settled.hypotheses, proofs))
 
 
 def _defined(
@@ -140,15 +176,13 @@ def _defined(
     """Proofs that no denominator is zero and no radicand negative, or the first fault."""
     proofs = {}
     for condition in rules.obligations(claim, context.hypotheses):
-        if (fact := _search(condition, replace(context, hints=(), cases=()), (0, 1))) is None:
+        if (fact := find_proof(condition, replace(context, hints=(), cases=()), (0, 1))) is None:
             e, root = condition.left, condition.relation == ">="
-            if not e.free and not evaluate(condition, {}):
+            if not e.free and not sizes_in([e]) and not evaluate(condition, {}):
                 return {}, f"The root of {e} is not real." if root else f"The denominator {e} is 0."
             fault = f"The term {e} under a root may be negative" if root else ""
             fault = fault or f"The denominator {e} may be zero"
-            point = explain and models.counterexample(
-                condition, context.hypotheses, (), models.QUICK
-            )
+            point = explain and find_counterexample(condition, context.hypotheses, (), models.QUICK)
             fault += f", as at {_about(e, point)}" if point else ""
             return {}, f"{fault}. Add a hypothesis such as {'Ge' if root else 'Ne'}({e}, 0)."
         proofs[condition] = rules.conclude(fact, condition)
@@ -160,74 +194,53 @@ def _about(e: Term, point: Point) -> str:
     return ", ".join(f"{name} = {written(v)}" for name, v in point.items() if name in names)
 
 
-def _pools(context: Context) -> Iterator[Sequence[Fact]]:
-    """The facts that the author named, then the hypotheses too, then everything."""
-    pools = [context.hints, (*context.hints, *context.assumed), (*context.hints, *context.known)]
-    return iter(dict.fromkeys(tuple(dict.fromkeys(pool)) for pool in pools))
-
-
-def _search(claim: Claim, context: Context, levels: Sequence[int]) -> Fact | None:
-    if context.cases:
-        return _by_cases(claim, context, levels)
-    if fact := prover.prove(claim, context.hints + context.known, levels=()):
-        return fact
-    attempts = [
-        (level, rank, pool) for level in levels for rank, pool in enumerate(_pools(context))
-    ]
-    for level, _, pool in sorted(attempts, key=lambda a: (a[0] + a[1] * bool(context.hints), a[1])):
-        if fact := prover.prove(claim, pool, context.known, [level]):
-            return fact
-    return None
-
-
-def _by_cases(claim: Claim, context: Context, levels: Sequence[int]) -> Fact | None:
-    proofs = []
-    for when, facts in context.cases:
-        inside = replace(context, hints=(*facts, *context.hints), cases=())
-        if (fact := _search(claim, inside, levels)) is None:
-            return None
-        proofs.append((when, fact))
-    return prover.by_cases(replace(claim, forall=()), proofs, [*context.hints, *context.assumed])
-
-
+@work.budget()
 def decide(claim: Claim, context: Context, hopeful: bool = False) -> Verdict:
     """Look for a proof and for a counterexample by turns. If `hopeful`, for a proof first."""
     hypotheses = context.hypotheses
+    verdict = partial(Verdict, claim=claim, given=hypotheses, fixed=context.fixed)
     for v in claim.forall:
         need(
             all(v not in h.free for h in hypotheses),
             f"A hypothesis is about one {v.name}, but the claim is for all. Rename one of them.",
         )
-    nf.normal_form(claim.against_zero[0])  # past the limits, refuse before searching
-    defined, fault = _defined(claim, context, explain=True)
     efforts = [0, models.QUICK, models.THOROUGH] if hopeful else [models.QUICK, models.THOROUGH, 0]
-    for level, work in enumerate(efforts):
-        if not fault and (fact := _search(claim, context, [level])):
-            fact = rules.accept(claim, fact, hypotheses, defined)
-            return Verdict("proved", claim, hypotheses, "It holds at every size.", _fact=fact)
-        point = models.counterexample(claim, hypotheses, context.examples, work) if work else None
-        if point is not None:
-            left, right = sides = evaluate(claim.left, point), evaluate(claim.right, point)
-            where = f"At {point}, the" if len(point) else "The"
-            message = (
-                f"{where} left side is {written(left)} and the right side is {written(right)}."
-            )
-            return Verdict("refuted", claim, hypotheses, f"{message} {fault}".strip(), point, sides)
+    try:
+        nf.normal_form(claim.against_zero[0])  # past the limits, refuse before searching
+        defined, fault = _defined(claim, context, explain=True)
+        for level, effort in enumerate(efforts):
+            if not fault and (fact := find_proof(claim, context, [level])):
+                fact = rules.accept(claim, fact, hypotheses, defined)
+                where = ", wherever the hypotheses do" if hypotheses else ""
+                return verdict("proved", message=f"It holds at every size{where}.", _fact=fact)
+            if effort and (
+                point := find_counterexample(claim, hypotheses, context.examples, effort)
+            ):
+                sides = evaluate(claim.left, point), evaluate(claim.right, point)
+                left, right = map(written, sides)
+                where = f"At {point}, the" if len(point) else "The"
+                message = f"{where} left side is {left} and the right side is {right}. {fault}"
+                return verdict(
+                    "refuted", message=message.strip(), counterexample=point, sides=sides
+                )
+    except work.OutOfWork as error:
+        return verdict("undecided", message=str(error))
     advice = (
         f"No proof and no counterexample was found. What remains is {remainder(claim)} "
         f"{claim.relation} 0. Try smaller steps, write out the square or the product that makes it "
         "true, split it into cases, or add a hypothesis."
     )
-    return Verdict("undecided", claim, hypotheses, fault or advice)
+    return verdict("undecided", message=fault or advice)
 
 
 def remainder(claim: Claim) -> str:
     """The left side minus the right, multiplied out. For vectors, in one coordinate."""
-    e: Term = plain(replace(claim, relation="=").difference)
-    if e.space:
-        e = e[fresh(Index("k", e.space), e.free)]
     try:
-        whole = str(to_term(nf.normal_form(e)))
+        with work.budget(work.VERDICT / 20):
+            e: Term = plain(replace(claim, relation="=").difference)
+            if e.space:
+                e = e[fresh(Index("k", e.space), e.free)]
+            whole = str(to_term(nf.normal_form(e)))
     except Refused:
         whole = f"({claim.left}) - ({claim.right})"
     return textwrap.shorten(whole, 500, placeholder=" ...")

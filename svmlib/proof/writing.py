@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from svmlib.proof.core import rules
+from svmlib.proof.attempts import Context
+from svmlib.proof.core import rules, work
 from svmlib.proof.core.rules import Fact
 from svmlib.proof.core.terms import Claim, Index, number
-from svmlib.proof.language import substitution
+from svmlib.proof.language import for_every_index, substitution
 from svmlib.proof.names import require_distinct_names
 from svmlib.proof.points import Point
 from svmlib.proof.search import models, prover
 from svmlib.proof.syntax import IllTyped, Refused, TermLike, as_claim, as_term, need, relate
-from svmlib.proof.verdicts import Context, Verdict, decide, examine, for_every_index, remainder
+from svmlib.proof.verdicts import Verdict, decide, examine, has_a_value, remainder
 
 if TYPE_CHECKING:
     from svmlib.proof.theorem import Theorem
@@ -40,6 +41,7 @@ class Known:
     def __getitem__(self, position: int) -> Known:
         return replace(self, facts=(self.facts[position],))
 
+    @work.budget()
     def at(self, changes: Mapping[Any, Any]) -> Known:
         """The same for particular values of what it holds for all of: ``psd.at({c: e})``."""
         facts = tuple(rules.instantiate(f, substitution(changes)) for f in self.facts)
@@ -104,6 +106,7 @@ class Proof:
         need(not self._hypotheses and not self._steps, "Fix the indices before anything else.")
         need(all(isinstance(i, Index) for i in indices), "Only an index can be fixed.")
         self._fixed += indices
+        self._context = replace(self._context, fixed=tuple(self._fixed))
 
     def assume(self, name: str, *claims: Claim) -> Known:
         """State hypotheses under a name. They come before the first step."""
@@ -146,8 +149,10 @@ class Proof:
         condition = as_claim(condition)
         need(not condition.forall, "A case is about particular values, not about all.")
         self._begin()
-        self._require_defined(condition)
-        outside, last, fact = self._context, self._last, rules.assume(condition)
+        require_distinct_names([for_every_index(condition, self._fixed), *self._context.hypotheses])
+        with work.budget():
+            self._proved(decide(has_a_value(condition), self._context), "a case")
+            outside, last, fact = self._context, self._last, rules.assume(condition)
         self._steps.append(Step(condition, "", None, depth=self._depth))
         hypotheses = (*outside.hypotheses, condition)
         self._context = replace(outside, hypotheses=hypotheses, known=(*outside.known, fact))
@@ -174,7 +179,8 @@ class Proof:
             self._fail(f"it uses {theorem.name}, which is not proved.\n{error}", "undecided")
         self._used[theorem] = None
         facts = facts if part is None else [facts[part]]
-        facts = [rules.instantiate(fact, substitution(changes or {})) for fact in facts]
+        with work.budget():
+            facts = [rules.instantiate(fact, substitution(changes or {})) for fact in facts]
         needed = {h for fact in facts for h in rules.read(fact).hypotheses}
         for h in sorted(needed - set(self._context.hypotheses), key=str):
             usable = [f for f in self._context.known if rules.read(f).fixed.isdisjoint(h.forall)]
@@ -196,6 +202,7 @@ class Proof:
             need(fact in steps and not self._depth, "Conclude with steps, outside every case.")
             self._conclusions.append(fact)
 
+    @work.budget()
     def _state(self, name: str, claims: Iterable[Claim], cited: bool) -> tuple[Fact, ...]:
         if not isinstance(name, str) or not claims:
             raise IllTyped('A hypothesis has a name and a claim: assume("box", Ge(alpha[i], 0)).')
@@ -203,7 +210,8 @@ class Proof:
         closed = [for_every_index(as_claim(claim), self._fixed) for claim in claims]
         self._hypotheses += [Hypothesis(name, claim, cited) for claim in closed]
         facts = tuple(map(rules.assume, closed))
-        self._context = Context((*self._context.hypotheses, *closed), self._context.known + facts)
+        hypotheses, known = (*self._context.hypotheses, *closed), self._context.known + facts
+        self._context = replace(self._context, hypotheses=hypotheses, known=known)
         return facts
 
     def _begin(self) -> None:
@@ -220,17 +228,13 @@ class Proof:
         examples = (self._example, witness) if self._example else (witness,)
         self._context = replace(self._context, examples=examples)
 
-    def _require_defined(self, condition: Claim) -> None:
-        same = Claim(condition.difference, "=", condition.difference)
-        self._proved(decide(same, self._context), "a case")
-
     def _step(
         self, claim: Claim, reason: str, grounds: Iterable[Any], continues: bool = False
     ) -> Fact:
         if not isinstance(reason, str):
             raise IllTyped('A step has its reason before its grounds: have(claim, "why", ground).')
         self._begin()
-        require_distinct_names([claim, *self._context.hypotheses])
+        require_distinct_names([for_every_index(claim, self._fixed), *self._context.hypotheses])
         named, cases = [], []
         for ground in grounds:
             if isinstance(ground, Case) and not ground.open:
@@ -270,15 +274,17 @@ class Proof:
     def _proved(self, verdict: Verdict, place: str) -> Fact:
         if verdict._fact is None:
             claim = verdict.claim
-            self._fail(
-                f"{place} is {verdict.status}.\n"
-                f"  left side:  {claim.left}\n"
-                f"  relation:   {claim.relation}\n"
-                f"  right side: {claim.right}\n"
-                f"  difference: {remainder(claim)}\n"
-                f"{verdict.message}",
-                verdict.status,
-            )
+            every = ", ".join(v.name for v in verdict._statement.forall)
+            lines = [
+                f"{place} is {verdict.status}.",
+                f"  left side:  {claim.left}",
+                f"  relation:   {claim.relation}{f', for all {every}' if every else ''}",
+                f"  right side: {claim.right}",
+                f"  difference: {remainder(claim)}",
+                *verdict._conditions.lines(),
+                verdict.message,
+            ]
+            self._fail("\n".join(lines), verdict.status)
         return verdict._fact
 
     def _fail(self, message: str, status: str) -> NoReturn:

@@ -181,6 +181,67 @@ def test_under_a_sum_a_name_shows_the_index_exactly_if_it_depends_on_it():
     assert check(Eq(Sum(i, scalar("a_min")), n * scalar("a_min")))
 
 
+FALSE_MEMBERS = [
+    (Eq(diff(Sum(i, alpha[i]), scalar("alpha_1")), 0), []),
+    (Ge(scalar("alpha_1"), 0), [Ge(alpha[i], 0)]),
+    (Ge(scalar("α2"), 0), [Ge(alpha[i], 0)]),
+    (Ge(scalar("alpha_12"), 0), [Ge(alpha[i], 0)]),
+    (Ge(scalar("alpha_1*"), 0), [Ge(family("alpha*")[i], 0)]),
+    (Ge(scalar("alpha_j"), 0), [Ge(alpha[i], Sum(j, c[j]))]),
+    (Ge(define("alpha_1", t), 0), [Ge(alpha[i], 0)]),
+    (Ge(scalar("r_1"), 0), [Ge(row[i], 0)]),
+    (Eq(vector("x_1"), 0), [Eq(x[i], 0)]),
+    (Eq(scalar("K_12"), scalar("K_21")), [Ge(K[i, j], 0)]),
+    (Ge(family("K_1")[j], 0), [Ge(K[i, j], 0)]),
+]
+NOT_MEMBERS = [
+    Eq(scalar("alpha_1") + scalar("alpha_2"), t),
+    Le(alpha[i], scalar("alpha_max")),
+    Le(alpha[i], scalar("alpha_1*")),
+    Le(alpha[i], family("alpha_0")[i]),
+    Le(alpha[i], scalar("alpha_q")),
+    Le(K[i, j], family("K_1", i, j)[i, j]),
+    Eq(vector("w_0"), w),
+]
+
+
+@pytest.mark.parametrize(("claim", "given"), FALSE_MEMBERS, ids=str)
+def test_a_name_that_looks_like_a_member_of_a_family_is_refused(claim, given):
+    with pytest.raises(ValueError, match="member of the family"):
+        check(claim, given)
+
+
+@pytest.mark.parametrize("claim", NOT_MEMBERS, ids=str)
+def test_other_subscripts_are_only_names(claim):
+    assert check(claim).status == "refuted"
+
+
+def test_in_a_claim_for_all_i_a_name_shows_i_only_if_it_depends_on_it():
+    same = Eq(c[i], scalar("t_i"))
+    for claim, given in [(Eq(c[i], c[j]), [same]), (same, []), (ForAll(i, same), [])]:
+        with pytest.raises(ValueError, match="declare a family"):
+            check(claim, given)
+    with pytest.raises(ValueError, match="declare a family"):
+        Theorem("For all")(lambda proof: proof.have(Eq(0 * c[i], 0 * scalar("t_i"))))
+    assert check(same, [same], fix=[i])
+
+
+def test_a_definition_shows_which_inner_names_change_with_its_parameters():
+    g = define("g", t**2)
+    F = define("F", define("h", g + s) + g + t, t)
+    assert str(F) == "F(t) := h(t) + g(t) + t"
+    assert "g(t)" in F.latex().replace(" ", "")
+    assert str(define("G", g + s, s)) == "G(s) := g + s"
+    assert str(define("u", define("g", a[i]) + 1, i)) == "u[i] := g[i] + 1"
+    total, moved = define("S", Sum(i, a[i]), a), define("e", c[i] + t, i)
+    assert str(define("H", total(moved), t)) == "H(t) := Sum(i, c[i] + t)"
+
+
+def test_a_substitution_inside_another_captures_no_index():
+    total = Sum(i, a[i]).subs({a: lambda r: Sum(j, c[j]).subs({c: lambda s: A[r, s]})})
+    assert evaluate(total, {A: [[1, 2], [4, 8]]}) == 15
+
+
 @pytest.mark.parametrize("claim", [Eq(a[i] / a[i], 1), Eq(Sum(p, a[p] / a[p]), n)], ids=str)
 def test_one_nonzero_denominator_does_not_stand_for_all(claim):
     def one_for_all(proof):

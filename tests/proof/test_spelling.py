@@ -7,8 +7,22 @@ import numpy as np
 import pytest
 import sympy
 
-from svmlib.proof import Eq, Ge, Gt, Sum, Theorem, check, dot, norm, scalar, sqrt
-from svmlib.theory.notation import C, K, alpha, b, half, i, j, n, w, x
+from svmlib.proof import (
+    Eq,
+    Ge,
+    Gt,
+    Sum,
+    Theorem,
+    check,
+    dot,
+    evaluate,
+    index,
+    norm,
+    scalar,
+    sqrt,
+    vector,
+)
+from svmlib.theory.notation import C, K, alpha, b, half, i, j, n, w, x, y
 
 SLIPS = {
     "a float": (lambda: 0.5 * C, "Fraction(1, 2)"),
@@ -82,3 +96,90 @@ def test_names_and_reasons_stay_text():
         for active in "<img", r"\href", "[link](", "**bold":
             assert active not in re.sub(r"\\text\{[^{}]*\}", "", markdown)
         assert "<img" not in markdown
+
+
+def choose_in_a_statement():
+    if y[i] == y[j]:  # noqa: SIM108
+        cost = C
+    else:
+        cost = b
+    return 2 * cost
+
+
+def choose_by_returning():
+    if i != j:
+        return 0
+    return 1
+
+
+BRANCHES = {
+    "a label": lambda: C if y[i] == 1 else b,
+    "a label, denied": lambda: C if y[i] != 1 else b,
+    "the number first": lambda: C if -1 == y[i] else b,  # noqa: SIM300
+    "a float": lambda: C if y[i] == 1.0 else b,
+    "a NumPy number": lambda: C if np.int64(1) == y[i] else b,
+    "a list of labels": lambda: C if y[i] in (1,) else b,
+    "a truth value as a number": lambda: int(y[i] == 1) * C,
+    "np.where": lambda: np.where(y[i] == 1, 2, 1),
+    "a whole family": lambda: C if y == 1 else b,
+    "an inequality": lambda: C if y[i] > 0 else b,
+    "a claim": lambda: C if Eq(y[i], 1) else b,
+    "two labels": lambda: (C if y[i] == y[j] else b) * 2,
+    "a bound": lambda: C if alpha[i] == C else b,
+    "one of two conditions": lambda: C if alpha[i] == C or b == C else b,
+    "a term alone": lambda: C if alpha[i] else b,
+    "two indices": lambda: 1 if i == j else 0,
+    "ordered indices": lambda: 1 if i < j else 0,
+    "ordered indices, reversed": lambda: 1 if i >= j else 0,
+    "a numbered index": lambda: 1 if i == 1 else 0,
+    "an if statement": choose_in_a_statement,
+    "an early return": choose_by_returning,
+    "code with no source": lambda: eval("C if y[i] == y[j] else b"),
+}
+
+
+@pytest.mark.parametrize("name", BRANCHES)
+def test_python_may_not_pick_a_branch_for_an_unknown(name):
+    with pytest.raises(TypeError, match=re.escape("(1 + y[i]) / 2 * C_plus")):
+        BRANCHES[name]()
+
+
+def test_the_spelling_that_is_offered_chooses_by_the_label():
+    cost = (1 + y[i]) / 2 * C + (1 - y[i]) / 2 * b
+    assert evaluate(cost, {y: [1, -1], C: 5, b: 7}) == [5, 7]
+
+
+def test_terms_still_compare_by_how_they_are_written():
+    assert alpha[i] == alpha[i] and alpha[i] != alpha[j] and i != j
+    assert {C - 1: "one", C + -1: "minus one", C + -2: "minus two"}[C + -2] == "minus two"
+    assert alpha[j] in [alpha[i], alpha[j]] and C not in [b, None]
+    assert [e for e in (C, b) if e != C] == [b]
+    assert sorted([j, i]) == [i, j]
+    answer = alpha[i]
+    assert (answer or C) == (answer if answer else C) == alpha[i]
+
+
+@pytest.mark.parametrize("size", [3, "3", " 12", "2n", "n - 1", "n+1", "n*d", "1e3"])
+@pytest.mark.parametrize("declare", [index, vector])
+def test_a_size_is_a_name(declare, size):
+    with pytest.raises(ValueError, match="A size is a name"):
+        declare("u", size)
+
+
+@pytest.mark.parametrize("size", ["m", "n_+", "n_1", "N", "d'", "ν", "number of classes"])
+def test_any_name_is_a_size(size):
+    assert check(Ge(Sum(index("u", size), 1), 1))
+
+
+def test_a_size_is_set_by_a_hypothesis():
+    assert check(Eq(Sum(i, C), 3 * C), [Eq(Sum(i, 1), 3)])
+
+
+@pytest.mark.parametrize("name", ["3", "-1", "0.5", "1/2"])
+def test_a_number_is_not_a_name(name):
+    with pytest.raises(ValueError, match="read as a number"):
+        scalar(name)
+
+
+def test_a_name_that_reads_as_a_formula_is_quoted_in_text():
+    assert str(scalar("alpha[i]") - alpha[i]) == "“alpha[i]” - alpha[i]"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any, TypeVar
 
+from svmlib.proof.core import work
 from svmlib.proof.core.terms import BINDERS, Definition, Index, Symbol, Term, free_in, number, shape
 from svmlib.proof.syntax import NoDerivative, need
 
@@ -94,6 +95,7 @@ def _substitute(term: Term, changes: Substitution) -> Term:
 
 def subterms(term: Term, taken: Collection[object]) -> Iterator[Term]:
     """Every part of a plain term, with its bound indices renamed apart from those `taken`."""
+    work.spend(5)
     yield term
     parts = [a for a in term.args if isinstance(a, Term)]
     if term.op in BINDERS:

@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 
 from sympy import QQ, ring
 
+from svmlib.proof.core import work
 from svmlib.proof.core.meaning import plain
 from svmlib.proof.core.terms import FUNCTIONS, Index, Term
 from svmlib.proof.syntax import need
@@ -103,6 +104,7 @@ def add(*polys: Poly) -> Poly:
 def multiply(p: Poly, q: Poly) -> Poly:
     degree = max(map(len, p), default=0) + max(map(len, q), default=0)
     need(len(p) * len(q) * degree <= MAX_FACTORS, TOO_LARGE)
+    work.spend(5 * sum(map(work.length, p.values())) * sum(map(work.length, q.values())))
     return reindex(_in_sympy(operator.mul, (p, q)))
 
 
@@ -115,6 +117,8 @@ def _in_sympy(operation: Callable[[Any, Any], Any], polys: tuple[Poly, ...]) -> 
     atoms = sorted({atom for p in polys for monomial in p for atom in monomial})
     need(len(atoms) < MAX_ATOMS, TOO_LARGE)
     R = _ring(1 << len(atoms).bit_length())
+    sizes = [len(p) for p in polys]
+    work.spend(30 + (4 + R.ngens // 2) * (math.prod if operation is operator.mul else sum)(sizes))
     padding = (0,) * (R.ngens - len(atoms))
     elements = (R({(*map(m.count, atoms), *padding): c for m, c in p.items()}) for p in polys)
     return {
@@ -125,6 +129,7 @@ def _in_sympy(operation: Callable[[Any, Any], Any], polys: tuple[Poly, ...]) -> 
 
 def reindex(p: Poly, summed: tuple[Index, ...] = (), renaming: Renaming = ()) -> Poly:
     """Rename free indices of `p`, then sum over those `summed`."""
+    work.spend(2 + 5 * len(p))
     total: dict[Monomial, Any] = {}
     for monomial, c in p.items():
         for rebuilt, scale in rebuild(monomial, summed, renaming).items():
@@ -155,12 +160,14 @@ def _is_sign(f: Factor) -> bool:
 
 def _function(op: str, argument: Poly) -> Factor:
     atoms = [atom for monomial in argument for atom in monomial]
+    work.spend(5 + 2 * len(atoms))
     need(sum(len(atom.text) for atom in atoms) <= MAX_TEXT, TOO_LARGE)
     free = {i for atom in atoms for i in atom.free}
     return Factor(op, tuple(sorted(argument.items())), tuple(sorted(free)))
 
 
 def renamed(f: Factor, names: Mapping[Index, Index]) -> Factor:
+    work.spend(6)
     if f.op in FUNCTIONS:
         renaming = tuple((i, names[i]) for i in f.indices if i in names)
         return _function(f.op, reindex(dict(f.head), (), renaming)) if renaming else f
@@ -171,6 +178,7 @@ def renamed(f: Factor, names: Mapping[Index, Index]) -> Factor:
 
 def close(bound: set[Index], factors: list[Factor]) -> Poly:
     """The sum over `bound` of the product of `factors`, as a multiple of one monomial."""
+    work.spend(20 + len(factors) * (5 + len(factors) // 2))
     equal: dict[Index, Index] = {}
     while delta := next((f for f in factors if f.op == "delta"), None):
         factors.remove(delta)  # sum_j delta_ij f(j) = f(i), and delta_ij f(j) = delta_ij f(i)
@@ -224,6 +232,7 @@ def _atom(bound: set[Index], factors: list[Factor]) -> Atom:
         uses = (f.head.name if f.op == "symbol" else f.op for f in factors if i in f.indices)
         return i.size, sorted(uses)
 
+    work.spend(30 + 2 * len(bound) * len(factors))
     ordered = sorted(bound, key=role)
     alike = [list(group) for _, group in groupby(ordered, key=role)]
     need(math.prod(math.factorial(len(g)) for g in alike) <= MAX_RELABELINGS, TOO_LARGE)

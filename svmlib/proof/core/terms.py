@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, final
 
+from svmlib.proof.comparing import Compared, Ordered
+from svmlib.proof.core import work
 from svmlib.proof.syntax import ClaimSyntax, FamilySyntax, Refused, TermSyntax, need
 
 LIMITS = {"size": 10_000, "depth": 120, "degree": 100, "nesting": 12}
@@ -15,8 +17,8 @@ FUNCTIONS = ("inverse", "sqrt", "exp", "ramp")  # ramp(e) = max(0, e)
 
 
 @final
-@dataclass(frozen=True, order=True)
-class Index:
+@dataclass(frozen=True, eq=False)
+class Index(Ordered):
     """An index that runs from 1 to `size`, which is a name such as "n"."""
 
     name: str  # empty only inside a normal form
@@ -25,8 +27,8 @@ class Index:
 
 
 @final
-@dataclass(frozen=True, order=True, repr=False)
-class Symbol(FamilySyntax):
+@dataclass(frozen=True, eq=False, repr=False)
+class Symbol(Ordered, FamilySyntax):
     """A family of unknowns with one index for each of `sizes`. Vectors have a `space`."""
 
     name: str
@@ -44,8 +46,8 @@ class Symbol(FamilySyntax):
 
 
 @final
-@dataclass(frozen=True, repr=False)
-class Definition(FamilySyntax):
+@dataclass(frozen=True, eq=False, repr=False)
+class Definition(Compared, FamilySyntax):
     """A name for `body`, as a function of `parameters`."""
 
     name: str
@@ -59,8 +61,8 @@ class Definition(FamilySyntax):
 
 
 @final
-@dataclass(frozen=True, repr=False)
-class Term(TermSyntax):
+@dataclass(frozen=True, eq=False, repr=False)
+class Term(Compared, TermSyntax):
     """A scalar or vector expression, exactly as it was written."""
 
     op: str
@@ -71,6 +73,7 @@ class Term(TermSyntax):
     digest: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
+        work.spend(30)
         op, args = self.op, self.args
         need(type(args) is tuple, "A term's arguments are a tuple.")
         named = all(a.name and a.size for a in args if isinstance(a, Index))

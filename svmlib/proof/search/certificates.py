@@ -14,7 +14,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
 
 from svmlib.proof.core import normal_form as nf
-from svmlib.proof.core import rules
+from svmlib.proof.core import rules, work
 from svmlib.proof.core.normal_form import Atom, Monomial, Poly
 from svmlib.proof.core.rules import Fact
 from svmlib.proof.core.terms import Index, Term, number
@@ -23,17 +23,18 @@ from svmlib.proof.search import polynomials as polys
 
 
 class OutOfBudget(Exception):
-    """The search has done all the work that it was allowed."""
+    """One attempt has taken all the steps that it was allowed."""
 
 
 class Budget:
-    """Counts work and not time, so that a verdict is the same on every machine."""
+    """How far one attempt may go. Its steps are charged to the verdict's budget as well."""
 
-    def __init__(self, work: int) -> None:
-        self.left = work
+    def __init__(self, steps: int) -> None:
+        self.left = steps
 
-    def spend(self, work: int) -> None:
-        self.left -= work
+    def spend(self, steps: int) -> None:
+        work.spend(10 * steps)
+        self.left -= steps
         if self.left < 0:
             raise OutOfBudget
 
@@ -134,6 +135,7 @@ class Search:
                     table[min(own, key=polys.is_sign)].append((instance, own))
         for atom in dict.fromkeys(monomial):
             for instance, own in self.tables[slots].get(atom, ()):
+                work.spend(2 + len(own))
                 if (rest := polys.divide(monomial, own)) is not None:
                     yield instance, rest
 

@@ -13,6 +13,8 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
 
+from svmlib.proof.core import work
+
 Polynomial = dict[tuple[int, ...], Any]  # from a sorted tuple of unknowns to a rational
 Constraint = tuple[Polynomial, str]  # "=", "!=", ">=" or ">", against zero
 
@@ -35,12 +37,14 @@ class Function(NamedTuple):
 def total(*weighted: tuple[Any, Polynomial]) -> Polynomial:
     result: Polynomial = {}
     for weight, p in weighted:
+        work.spend(1 + 2 * len(p) * work.length(weight) ** 2)
         for m, c in p.items():
             result[m] = result.get(m, 0) + weight * c
     return {m: c for m, c in result.items() if c}
 
 
 def product(p: Polynomial, q: Polynomial) -> Polynomial:
+    work.spend(2 + 2 * sum(map(work.length, p.values())) * sum(map(work.length, q.values())))
     result: Polynomial = {}
     for a, c in p.items():
         for b, d in q.items():
@@ -115,7 +119,9 @@ class Attempt:
 
     def set(self, unknown: int, by: Polynomial) -> None:
         self.solved.append((unknown, by))
-        self.work += sum(len(p) for p, _ in self.constraints)
+        visited = sum(len(p) for p, _ in self.constraints)
+        self.work += visited
+        work.spend(20 + 3 * visited + 3 * sum(len(f.argument) for f in self.functions.values()))
         self.constraints = [(_replaced(p, unknown, by), r) for p, r in self.constraints]
         self.functions = {
             u: Function(f.op, _replaced(f.argument, unknown, by)) for u, f in self.functions.items()
@@ -213,7 +219,9 @@ class Attempt:
             values.insert(0, self.random.choice(edges))
         if self.lively:
             values.sort(key=lambda v: v == 0)
+        cost = sum(1 + len(m) for p, _ in own for m in p)
         for value in values:
+            work.spend(5 + cost * work.length(value) ** 2)
             if all(_met(sum(c * value ** len(m) for m, c in p.items()), r) for p, r in own):
                 return value
         raise DeadEnd

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from sympy import QQ
 
+from svmlib.proof.core import work
+
 Vector = Mapping[Any, Any]
 _STRICT = "strict"
 MAX_UPDATES = 150_000  # rows can fill in and their fractions grow, which would take minutes
@@ -21,6 +23,7 @@ def solve(columns: Mapping[int, Vector], target: Vector) -> dict[int, Any] | Non
 
     def reduced(vector: Vector, weights: dict[int, Any]) -> dict[Any, Any]:
         nonlocal updates
+        work.spend(2 + len(pivots) // 4)
         rest = dict(vector)
         for key, row, recipe in pivots:
             if key in rest:
@@ -41,6 +44,7 @@ def solve(columns: Mapping[int, Vector], target: Vector) -> dict[int, Any] | Non
 
 
 def _subtract(vector: dict[Any, Any], other: Vector, factor: Any) -> None:
+    work.spend(6 * len(other) * work.length(factor) ** 2)
     for key, c in other.items():
         if value := vector.get(key, 0) - factor * c:
             vector[key] = value
@@ -50,6 +54,7 @@ def _subtract(vector: dict[Any, Any], other: Vector, factor: Any) -> None:
 
 def useful(columns: Sequence[Vector], relations: Sequence[str], keep: Vector) -> list[int]:
     """Drop each column with a monomial, outside `keep`, that no other column can cancel."""
+    work.spend(2 * sum(map(len, columns)))
     rows: dict[Any, set[int]] = defaultdict(set)
     for position, column in enumerate(columns):
         for key in column:
@@ -88,6 +93,8 @@ def _support(columns: Mapping[int, Vector], relations: Sequence[str]) -> list[in
     from scipy.optimize import linprog
     from scipy.sparse import coo_array
 
+    if any(work.length(c) > 1 for column in columns.values() for c in column.values()):
+        return list(columns)  # beyond floats, so leave it to the elimination
     rows = {_STRICT: 0}
     entries = [
         (float(c), rows.setdefault(key, len(rows)), position)
@@ -98,7 +105,16 @@ def _support(columns: Mapping[int, Vector], relations: Sequence[str]) -> list[in
     matrix = coo_array((values, tuple(where)), shape=(len(rows), len(columns)))
     signed = np.array([relations[m] != "=" for m in columns])
     bounds = [(0 if s else None, None) for s in signed]
-    result = linprog(signed * 1.0, A_eq=matrix, b_eq=np.eye(1, len(rows))[0], bounds=bounds)
+    work.spend(3_000 + 10 * len(entries))
+    per_pivot = 10 + len(entries) // 100
+    result = linprog(
+        signed * 1.0,
+        A_eq=matrix,
+        b_eq=np.eye(1, len(rows))[0],
+        bounds=bounds,
+        options={"maxiter": int(min(work.left(), work.VERDICT) // per_pivot)},
+    )
+    work.spend(per_pivot * result.nit)
     if result.status != 0:
         return []
     return [m for m, x in zip(columns, result.x, strict=True) if x != 0 or relations[m] == "="]

@@ -11,12 +11,11 @@ from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
-import sympy
-
 from svmlib.proof.core.meaning import plain
 from svmlib.proof.core.terms import BINDERS, Claim, Index, Symbol, Term
+from svmlib.proof.core.work import attempt
 from svmlib.proof.evaluator import Undefined, cells, holds
-from svmlib.proof.points import Point, entry, point_for, sizes_in, tabulated
+from svmlib.proof.points import Point, entry, is_rounded, point_for, sizes_in, tabulated
 from svmlib.proof.search.systems import MAX_CELLS, System, TooLarge
 from svmlib.proof.syntax import Refused, need
 
@@ -56,6 +55,11 @@ class _Models:
         return {name: n if name == "n" else d for name in self.names}
 
     def draw(self, sizes: dict[str, int], known: Point | None, lively: bool) -> Point | None:
+        with attempt():
+            return self._draw(sizes, known, lively)
+        return None
+
+    def _draw(self, sizes: dict[str, int], known: Point | None, lively: bool) -> Point | None:
         sizes = sizes | (known.sizes if known else {})
         at = {i: self.random.randrange(sizes[i.size]) for i in self.indices}
         if not known and self.random.random() < (0.9 if lively else 0.5):
@@ -82,7 +86,7 @@ class _Models:
         if (key := repr((point.sizes, point))) not in self.tested:
             self.tested[key] = False
             self.work += 300
-            with suppress(Undefined):
+            with attempt(), suppress(Undefined):
                 self.tested[key] = all(
                     _affordable(claim, point.sizes) and holds(claim, point) for claim in self.claims
                 )
@@ -93,7 +97,7 @@ class _Models:
         whole = point_for(self.claims, example)
         for s, table in whole.symbols.items():
             values = (entry(table, at) for at in cells(s, whole.sizes))
-            exact = not any(map(_rounded, values))
+            exact = not any(map(is_rounded, values))
             need(exact, f"The example's {s.name} has a float. Write Fraction(1, 2) for 0.5.")
         symbols = {s: v for s, v in whole.symbols.items() if self.random.random() < keep}
         return Point(whole.sizes, symbols, whole.positions)
@@ -132,10 +136,6 @@ def _determines(known: Point, symbols: set[Symbol]) -> bool:
     return symbols <= set(known.symbols) and all(
         entry(known.symbols[s], at) is not None for s in symbols for at in cells(s, known.sizes)
     )
-
-
-def _rounded(value: Any) -> bool:
-    return isinstance(value, float) or (isinstance(value, sympy.Expr) and value.has(sympy.Float))
 
 
 def flaws(point: Point) -> list[str]:

@@ -10,6 +10,7 @@ from itertools import combinations, product
 from typing import Any
 
 from svmlib.proof.core import normal_form as nf
+from svmlib.proof.core import work
 from svmlib.proof.core.meaning import fresh
 from svmlib.proof.core.normal_form import Atom, Factor, Monomial, Poly
 from svmlib.proof.core.terms import Index, Term, number
@@ -28,6 +29,7 @@ def free_indices(poly: Iterable[Monomial]) -> set[Index]:
 def combine(*weighted: tuple[Any, Poly]) -> dict[Monomial, Any]:
     total: dict[Monomial, Any] = {}
     for weight, poly in weighted:
+        work.spend(2 + 5 * len(poly) * work.length(weight) ** 2)
         for monomial, c in poly.items():
             total[monomial] = total.get(monomial, 0) + weight * c
     return {monomial: c for monomial, c in total.items() if c}
@@ -40,6 +42,7 @@ def _times(a: Monomial, b: Monomial) -> Poly:
 
 def times(p: Poly, q: Poly) -> Poly:
     """`nf.multiply` without the trip through SymPy, for the many products that are never used."""
+    work.spend(5 * sum(map(work.length, p.values())) * sum(map(work.length, q.values())))
     return combine(*((c * d, _times(a, b)) for a, c in p.items() for b, d in q.items()))
 
 

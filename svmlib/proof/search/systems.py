@@ -11,6 +11,7 @@ from typing import Any
 import sympy
 
 from svmlib.proof.core import normal_form as nf
+from svmlib.proof.core import work
 from svmlib.proof.core.terms import Claim, Index, Symbol
 from svmlib.proof.evaluator import cells
 from svmlib.proof.points import Point, entry, tabulated
@@ -94,13 +95,15 @@ class System:
         self.functions[unknown] = Function(f.op, argument)
         return unknown
 
-    def spend(self, work: int) -> None:
-        self.work += work
+    def spend(self, count: int) -> None:
+        work.spend(5 * count)
+        self.work += count
         if self.work > MAX_CELLS:
             raise TooLarge
 
     def attempt(self, random: Random, known: Mapping[Symbol, Any], lively: bool) -> Point | None:
         """One try at completing the `known` tables, in which None marks a number to be found."""
+        work.spend(100 + 30 * len(self.unknowns))
         attempt = Attempt(self.constraints, self.functions, random, lively)
         if self.functions and random.random() < 0.6:
             _spell_out_functions(attempt, random)

@@ -1,0 +1,86 @@
+"""What Python's ``==`` and ``<`` mean between terms, symbols and indices.
+
+They compare how things are written, which dictionaries and sorting need. But in
+``a if y[i] == y[j] else b`` the author asks about values, and would silently get one branch. The
+two uses differ only in who asks and what is done with the answer, so that is what is looked at.
+"""
+
+from __future__ import annotations
+
+import dis
+import numbers
+import sys
+from dataclasses import fields
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from types import CodeType
+from typing import Any
+
+from svmlib.proof.syntax import NO_BRANCHES, IllTyped
+
+_FILLERS = ("TO_BOOL", "NOT_TAKEN", "EXTENDED_ARG")
+_ENDS_OF_A_BRANCH = ("JUMP_FORWARD", "RETURN_VALUE", "RETURN_CONST")
+_ADVICE = (
+    "Python cannot compare the values of unknowns. For a claim, write Eq(a, b) or Ne(a, b). "
+    + NO_BRANCHES
+)
+
+
+@lru_cache(maxsize=256)
+def _choices(code: CodeType) -> set[int]:
+    """Where `code` chooses between two branches, by a comparison or by a term written in place.
+
+    That leaves alone an assertion, a filter, and ``if answer:`` as a test for None.
+    """
+    steps = list(dis.get_instructions(code))
+    second_branches = {b.offset for a, b in pairwise(steps) if a.opname in _ENDS_OF_A_BRANCH}
+    offsets: set[int] = set()
+    for test, jump in pairwise(step for step in steps if step.opname not in _FILLERS):
+        if jump.opname.startswith("POP_JUMP") and jump.argval in second_branches:
+            if test.opname == "COMPARE_OP":
+                offsets.add(test.offset)
+            elif test.opname.startswith("BINARY"):
+                offsets.update(range(test.offset + 1, jump.offset + 1))
+    return offsets
+
+
+def _refuse_question_of_value(other: object) -> None:
+    asker = sys._getframe(2)
+    if asker.f_globals.get("__name__", "").startswith("svmlib.proof."):
+        return
+    number = isinstance(other, numbers.Number) and not isinstance(other, bool)
+    if number or (isinstance(other, Compared) and asker.f_lasti in _choices(asker.f_code)):
+        raise IllTyped(_ADVICE)
+
+
+class Compared:
+    """For a frozen dataclass: equal to another exactly if their compared fields are equal."""
+
+    @cached_property
+    def _form(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, f.name) for f in fields(self) if f.compare)  # type: ignore[arg-type]
+
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is type(self) and self._form == other._form:
+            return True
+        _refuse_question_of_value(other)
+        return False
+
+    def __hash__(self) -> int:
+        return hash(self._form)
+
+    def __bool__(self) -> bool:
+        _refuse_question_of_value(self)
+        return True
+
+
+class Ordered(Compared):
+    """Sorted by its fields, too. Python finds ``>`` and ``>=`` by swapping the sides."""
+
+    def __lt__(self, other: Any) -> bool:
+        _refuse_question_of_value(other)
+        return self._form < other._form if type(other) is type(self) else NotImplemented
+
+    def __le__(self, other: Any) -> bool:
+        _refuse_question_of_value(other)
+        return self._form <= other._form if type(other) is type(self) else NotImplemented
