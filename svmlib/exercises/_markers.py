@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import copy
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from svmlib.proof import Eq, check, evaluate
-from svmlib.proof.core.terms import Claim, Term
+from svmlib.proof import Eq, Verdict, evaluate
+from svmlib.proof.core.meaning import plain
+from svmlib.proof.core.rules import obligations
+from svmlib.proof.core.terms import Claim, Index, Term
 from svmlib.proof.display import row, rows_bundle
-from svmlib.proof.language import variable
-from svmlib.proof.names import parts
-from svmlib.proof.points import written
+from svmlib.proof.evaluator import holds
+from svmlib.proof.language import for_every_index, variable
+from svmlib.proof.names import parts, require_distinct_names
+from svmlib.proof.points import is_rounded, point_for, sizes_in, written
 from svmlib.proof.syntax import as_claim, as_term
+from svmlib.proof.verdicts import judge
 
 _OPENINGS = {
     "correct": "✓ Correct.",
@@ -82,6 +87,30 @@ def _unfinished(answer: object, without: Iterable[object]) -> str:
     return f"The answer should not depend on {', '.join(left)}." if left else ""
 
 
+def _written_out(claim: Claim) -> Claim:
+    return replace(claim, left=plain(claim.left), right=plain(claim.right))
+
+
+def _decide(
+    claim: Claim, given: Iterable[Claim], example: Mapping[Any, Any] | None = None
+) -> Verdict:
+    """Like `check`, but the names of definitions and of summed indices are free for the reader."""
+    hypotheses = tuple(for_every_index(_written_out(h)) for h in given)
+    stated = [_written_out(claim), *hypotheses]
+    unknowns = sorted({v for c in stated for v in c.free}, key=repr)
+    require_distinct_names([*unknowns, *(Index("·" + size, size) for size in sizes_in(stated))])
+    return judge(stated[0], hypotheses, example)
+
+
+def _cannot_tell(answer: Iterable[Claim], given: Sequence[Claim]) -> Mark:
+    """Speak of the answer alone, since the verdict's own message could quote the solution."""
+    for claim in answer:
+        for condition in obligations(claim, ()):
+            if not _decide(condition, given):
+                return Mark("undecided", f"Your answer needs {condition}, which may not hold.")
+    return Mark("undecided", "Try a simpler form.")
+
+
 @dataclass(frozen=True)
 class Formula(Exercise):
     """A term that equals `solution` under `given`, and has none of the symbols in `without`."""
@@ -97,7 +126,7 @@ class Formula(Exercise):
             return wrong(f"The answer should be a {'vector' if self.solution.space else 'scalar'}.")
         if reason := _unfinished(term, self.without):
             return wrong(reason)
-        verdict = check(Eq(term, self.solution), self.given, example=self.example)
+        verdict = _decide(Eq(term, self.solution), self.given, self.example)
         if verdict.sides:
             yours, right = map(written, verdict.sides)
             where = (
@@ -106,12 +135,7 @@ class Formula(Exercise):
                 else "Your"
             )
             return wrong(f"{where} formula gives {yours}, but the value there is {right}.")
-        return CORRECT if verdict else _undecided(verdict.message)
-
-
-def _undecided(message: str) -> Mark:
-    # What remains of a failed proof would show the solution.
-    return Mark("undecided", "Try a simpler form." if "What remains" in message else message)
+        return CORRECT if verdict else _cannot_tell([Eq(term, 0)], self.given)
 
 
 @dataclass(frozen=True)
@@ -127,32 +151,35 @@ class Constraints(Exercise):
         for claim in claims:
             if reason := _unfinished(claim, self.without):
                 return wrong(reason)
-        doubts = []
+        proved = True
         for goals, known, fault in [
             (claims, self.solution, "should be allowed, but your constraints forbid them"),
             (self.solution, claims, "meet your constraints, but should not be allowed"),
         ]:
             for goal in goals:
-                verdict = check(goal, [*self.given, *known])
+                verdict = _decide(goal, [*self.given, *known])
                 if verdict.counterexample:
                     return wrong(f"The values {verdict.counterexample} {fault}.")
-                doubts += [] if verdict else [verdict.message]
-        return _undecided(doubts[0]) if doubts else CORRECT
+                proved &= bool(verdict)
+        return CORRECT if proved else _cannot_tell(claims, [*self.given, *self.solution])
 
 
 @dataclass(frozen=True)
 class Dual(Exercise):
-    """An objective and its constraints, as a pair, marked in that order."""
+    """An objective and its constraints, as a pair. The objective counts only where they hold."""
 
-    objective: Formula
-    constraints: Constraints
+    objective: Term
+    constraints: Sequence[Claim]
+    given: Sequence[Claim]
+    without: Sequence[object]
 
     def judge(self, answer: Any) -> Mark:
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             return wrong("Give a pair: the objective, then a list of constraints.")
-        if not (result := self.objective.mark(answer[0])):
+        objective = Formula(self.objective, [*self.given, *self.constraints], self.without)
+        if not (result := objective.mark(answer[0])):
             return Mark(result.status, f"Look at the objective. {result.message}")
-        if not (result := self.constraints.mark(answer[1])):
+        if not (result := Constraints(self.constraints, self.given, self.without).mark(answer[1])):
             lead = "The objective is right. Look at the constraints."
             return Mark(result.status, f"{lead} {result.message}")
         return result
@@ -160,31 +187,40 @@ class Dual(Exercise):
 
 @dataclass(frozen=True)
 class Counterexample(Exercise):
-    """Values, as a dictionary, at which `given` holds and `claim` does not."""
+    """Values, as a dictionary, at which `given` holds and `claim` does not.
+
+    A hypothesis must hold at every index that is not in `fix`, whatever value the answer gives it.
+    """
 
     claim: Claim
     given: Sequence[Claim] = ()
+    fix: Sequence[Index] = ()
 
     def judge(self, answer: Any) -> Mark:
         if not isinstance(answer, Mapping):
             return wrong("Give the values as a dictionary, such as {alpha: [1, 0], b: 2}.")
         values = {key: _exact(value) for key, value in answer.items()}
-        for hypothesis in self.given:
-            if not evaluate(hypothesis, values):
+        hypotheses = [for_every_index(h, self.fix) for h in self.given]
+        point = point_for([self.claim, *hypotheses], values)
+        for hypothesis in hypotheses:
+            if not holds(hypothesis, point):
                 return wrong(f"These values do not meet the hypothesis {hypothesis}.")
-        if evaluate(self.claim, values):
-            left, right = (
-                written(evaluate(e, values)) for e in (self.claim.left, self.claim.right)
-            )
+        if holds(self.claim, point):
+            left, right = (written(evaluate(e, point)) for e in (self.claim.left, self.claim.right))
             return wrong(f"The claim holds at these values: its sides are {left} and {right}.")
         return CORRECT
 
 
 def _exact(value: Any) -> Any:
     """Floats as the fractions that were meant, so that rounding is no counterexample."""
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, Term):  # such as `half`
+        return evaluate(value, {})
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
         return [_exact(entry) for entry in value]
-    return Fraction(value).limit_denominator(10**9) if isinstance(value, float) else value
+    if isinstance(value, float | np.floating) or is_rounded(value):
+        shortest = float(str(value))  # a float32 is meant as it prints
+        return Fraction(shortest).limit_denominator(10**9) if math.isfinite(shortest) else shortest
+    return value
 
 
 def _close(answer: Any, expected: Any, tolerance: float) -> bool:
@@ -204,7 +240,9 @@ class Value(Exercise):
     tolerance: float = 1e-3
 
     def judge(self, answer: Any) -> Mark:
-        return CORRECT if _close(answer, self.compute(), self.tolerance) else wrong(self.hint)
+        return (
+            CORRECT if _close(_exact(answer), self.compute(), self.tolerance) else wrong(self.hint)
+        )
 
 
 @dataclass(frozen=True)
@@ -219,7 +257,7 @@ class Function(Exercise):
         if not callable(answer):
             return wrong("Give the function itself, without calling it.")
         for position, arguments in enumerate(self.inputs()):
-            shown = ", ".join(map(_short, arguments))
+            shown = ", ".join(_short(argument, 12) for argument in arguments)
             try:
                 result = answer(*copy.deepcopy(arguments))
             except Exception as error:  # the reader's code may raise anything
@@ -231,11 +269,11 @@ class Function(Exercise):
         return CORRECT
 
 
-def _short(value: Any) -> str:
+def _short(value: Any, digits: int = 4) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_short, value))})"
     if isinstance(value, np.ndarray | float) and np.asarray(value).dtype.kind in "fiu":
-        value = np.round(value, 4).tolist()
+        value = np.round(value, digits).tolist()
     text = str(value)
     return text if len(text) < 200 else text[:200] + "…"
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmlib._arrays import Floats
 from svmlib.exercises._markers import (
-    Constraints,
     Counterexample,
     Dual,
     Exercise,
@@ -28,10 +27,7 @@ def _regression() -> Dual:
         - half * Sum(i, j, net_i * net_j * dot(x[i], x[j]))
     )
     constraints = [*box, Ge(star[i], 0), Le(star[i], C), Eq(Sum(i, net_i), 0)]
-    return Dual(
-        Formula(objective, constraints, primal_unknowns),
-        Constraints(constraints, [Gt(C, 0)], primal_unknowns),
-    )
+    return Dual(objective, constraints, [Gt(C, 0), Gt(epsilon, 0)], primal_unknowns)
 
 
 def _dual_value(X: Floats, y: Floats, alpha: Floats) -> float:
@@ -44,11 +40,14 @@ def _small_problems() -> Iterator[tuple[Floats, Floats, Floats]]:
     for n, d in (2, 1), (3, 2), (5, 3), (8, 2):
         X = rng.integers(1, 6, (n, d)).astype(float)
         yield X, np.resize([1.0, -1.0], n), rng.integers(1, 8, n) / 4
+    for n, d in (4, 4), (3, 5), (6, 2):
+        X = rng.integers(-4, 5, (n, d)) / 2
+        yield X, rng.choice([1.0, -1.0], n), rng.integers(0, 8, n) / 4
 
 
 EXERCISES: dict[str, Exercise] = {
     "penalized_intercept": Formula(
-        D(alpha) - half * Sum(i, alpha[i] * y[i]) ** 2, without=[w, b, xi, beta]
+        D(alpha) - half * Sum(i, alpha[i] * y[i]) ** 2, [Gt(C, 0), *box], [w, b, xi, beta]
     ),
     "value": Function(_dual_value, _small_problems),
     "no_balance": Counterexample(Ge(P(w, xi), D(alpha)), [*primal_feasible, *box]),

@@ -9,8 +9,9 @@ import numpy as np
 import svmlib
 from svmlib._rational import as_fraction
 from svmlib.exercises._markers import Exercise, Formula, Function, Judged
-from svmlib.proof import Gt, scalar
+from svmlib.proof import Eq, Ge, scalar
 from svmlib.theory.examples import POINTS
+from svmlib.theory.notation import n
 
 _plus, _minus = scalar("n_+"), scalar("n_-")
 
@@ -46,7 +47,9 @@ def _attained_fault(answer: Any) -> str:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "memorizing": Formula(4 * _plus * _minus / (_plus + _minus), [Gt(_plus, 0), Gt(_minus, 0)]),
+    "memorizing": Formula(
+        4 * _plus * _minus / (_plus + _minus), [Ge(_plus, 1), Ge(_minus, 1), Eq(n, _plus + _minus)]
+    ),
     "held_out": Function(
         lambda X, y, C: np.array(_held_out_margins(X, y, C), dtype=float), _problems, 1e-2
     ),

@@ -9,8 +9,8 @@ import numpy as np
 import svmlib
 from svmlib._arrays import Floats
 from svmlib._rational import as_fraction
-from svmlib.exercises._markers import Constraints, Dual, Exercise, Formula, Function, Judged
-from svmlib.proof import Ge, Le, Ne, Sum, norm, scalar, vector
+from svmlib.exercises._markers import Dual, Exercise, Formula, Function, Judged
+from svmlib.proof import Ge, Gt, Le, Ne, Sum, norm, scalar, vector
 from svmlib.theory.examples import HARD_MARGIN, POINTS, SOFT_MARGIN
 from svmlib.theory.notation import alpha, b, beta, half, i, n, w, xi
 from svmlib.theory.problems import balanced, v
@@ -58,10 +58,9 @@ EXERCISES: dict[str, Exercise] = {
     "ends": Function(_ends, _models),
     "nearest_pair": Judged(_nearest_pair_fault),
     "nu_svm": Dual(
-        Formula(-half * norm(v) ** 2, given=[balanced], without=_ELIMINATED),
-        Constraints(
-            [Ge(alpha[i], 0), Le(alpha[i], 1 / n), balanced, Ge(Sum(i, alpha[i]), _nu)],
-            without=_ELIMINATED,
-        ),
+        -half * norm(v) ** 2,
+        [Ge(alpha[i], 0), Le(alpha[i], 1 / n), balanced, Ge(Sum(i, alpha[i]), _nu)],
+        given=[Gt(_nu, 0)],
+        without=_ELIMINATED,
     ),
 }

@@ -7,7 +7,6 @@ import numpy as np
 
 from svmlib._arrays import Floats
 from svmlib.exercises._markers import (
-    Constraints,
     Counterexample,
     Dual,
     Exercise,
@@ -20,11 +19,11 @@ from svmlib.theory.kernels import phi, point
 from svmlib.theory.notation import K, alpha, beta, half, i, j, k, n, w, xi, z
 
 nu = scalar("nu")
-_ELIMINATED = [w, xi, beta, phi, scalar("rho")]
-_SIMPLEX = [Ge(alpha[i], 0), Eq(Sum(i, alpha[i]), 1)]
 _ONE_CLASS = Dual(
-    Formula(-half * Sum(i, j, alpha[i] * alpha[j] * K[i, j]), [Gt(nu, 0), *_SIMPLEX], _ELIMINATED),
-    Constraints([*_SIMPLEX, Le(alpha[i], 1 / (nu * n))], [Gt(nu, 0), Le(nu, 1)], _ELIMINATED),
+    -half * Sum(i, j, alpha[i] * alpha[j] * K[i, j]),
+    [Ge(alpha[i], 0), Eq(Sum(i, alpha[i]), 1), Le(alpha[i], 1 / (nu * n))],
+    given=[Gt(nu, 0), Le(nu, 1)],
+    without=[w, xi, beta, phi, scalar("rho")],
 )
 
 
@@ -38,6 +37,9 @@ def _classifiers() -> Iterator[tuple[Any, ...]]:
         points = random.normal(size=(count + 1, dimension)).round(1)
         sizes = np.repeat(random.integers(1, 5, count // 2) / 2, 2)
         yield points[1:], np.resize([1, -1], count), sizes, -0.5, gamma, points[0]
+    for b in 0.75, -2.0, 0.0:
+        points = random.normal(size=(4, 3)).round(1)
+        yield points[1:], np.array([-1, 1, 1]), np.array([2.0, 0.5, 1.5]), b, 0.5, points[0]
 
 
 EXERCISES: dict[str, Exercise] = {

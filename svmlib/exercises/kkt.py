@@ -1,6 +1,7 @@
 """The exercises of the chapter `kkt`."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,10 @@ def _b_interval(X: Floats, y: Floats, alpha: Floats, C: float) -> tuple[float, f
 
 
 def _optima() -> Iterator[tuple[Floats, Floats, Floats, float]]:
-    for optimum in TWO_POINTS, NO_FREE_VECTOR, SOFT_MARGIN, HARD_MARGIN:
+    # On this line, a point with no multiplier sets one end of the interval.
+    idle = {"x": [[1], [-1], [2.5]], "y": [1, -1, 1], "alpha": [0.25, 0.25, 0], "C": 0.25}
+    optima: list[Any] = [TWO_POINTS, NO_FREE_VECTOR, SOFT_MARGIN, HARD_MARGIN, idle]
+    for optimum in optima:
         X, y, alpha = (np.array(optimum[name], dtype=float) for name in ("x", "y", "alpha"))
         for sign in 1, -1:  # so that each class gets to set each end
             yield X, sign * y, alpha, float(optimum["C"])
@@ -28,8 +32,13 @@ def _optima() -> Iterator[tuple[Floats, Floats, Floats, float]]:
 
 EXERCISES: dict[str, Exercise] = {
     "length": Formula(
-        Sum(i, alpha[i]) - C * Sum(i, xi[i]), conditions, without=[w, b, x], example=SOFT_MARGIN
+        Sum(i, alpha[i]) - C * Sum(i, xi[i]),
+        [*conditions, Gt(C, 0)],
+        without=[w, b, x],
+        example=SOFT_MARGIN,
     ),
     "interval": Function(_b_interval, _optima),
-    "bound_without_slack": Counterexample(Gt(xi[p], 0), [*conditions, Gt(C, 0), Eq(alpha[p], C)]),
+    "bound_without_slack": Counterexample(
+        Gt(xi[p], 0), [*conditions, Gt(C, 0), Eq(alpha[p], C)], fix=[p]
+    ),
 }

@@ -22,6 +22,8 @@ def _matrices() -> Iterator[tuple[Floats]]:
     yield (np.array([[2.0, -1.0], [-1.0, 2.0]]),)
     square = np.random.default_rng(0).integers(-3, 4, (4, 4)).astype(float)
     yield (square + square.T,)
+    yield (np.array([[-2.0, 1.0], [1.0, -2.0]]),)  # nothing is left of it
+    yield (np.array([[-1.0, 2.0, 0.0], [2.0, -1.0, 1.0], [0.0, 1.0, -3.0]]) / 64,)
 
 
 EXERCISES: dict[str, Exercise] = {

@@ -27,8 +27,9 @@ def _elections() -> Iterator[tuple[Floats, int]]:
     yield np.array([9.0, -0.1, -0.1]), 3  # the largest sum of scores loses
     yield np.array([1.0, -2.0, 3.0]), 3  # a tie
     rng = np.random.default_rng(0)
-    for k in 4, 4, 5, 5:
-        yield rng.normal(size=k * (k - 1) // 2).round(2), k
+    for k in [4, 4, 5, 5, 2, 2, *range(3, 8)] * 4:
+        scores = rng.normal(size=k * (k - 1) // 2).round(2)
+        yield np.where(scores == 0, 0.01, scores), k  # the exercise leaves a score of 0 open
 
 
 def _stretch_fault(answer: Any) -> str:

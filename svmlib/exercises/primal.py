@@ -6,7 +6,7 @@ import numpy as np
 
 from svmlib._arrays import Floats
 from svmlib.exercises._markers import Counterexample, Exercise, Formula, Function
-from svmlib.proof import Ge, Gt, Lt, Sum
+from svmlib.proof import Eq, Ge, Gt, Lt, Sum
 from svmlib.theory.examples import POINTS
 from svmlib.theory.notation import C, b, i, w, x, xi, y
 from svmlib.theory.primal import eta
@@ -28,7 +28,7 @@ def _classifiers() -> Iterator[tuple[Floats, float, Floats, Floats, float]]:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "small_c": Formula(C * Sum(i, y[i] * x[i]), without=[w, b]),
+    "small_c": Formula(C * Sum(i, y[i] * x[i]), [Gt(C, 0), Eq(Sum(i, y[i]), 0)], [w, b]),
     "bill": Function(_bill, _classifiers),
     "negative_slack": Counterexample(Ge(P(w, xi), J(w, b)), given=[soft_margin, Gt(C, 0)]),
     "cycle": Formula(2 / (2 - eta), given=[Gt(eta, 0), Lt(eta, 1)]),

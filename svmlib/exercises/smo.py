@@ -26,11 +26,17 @@ def _uphill_pairs() -> Iterator[_PairProblem]:
     """Pairs with every mix of labels, stopped by the top or by either wall, and equal points."""
     points, y = np.array([0.0, 1.0, 2.0, 1.0]), np.array([1.0, 1.0, -1.0, -1.0])
     K = np.outer(points, points)
-    for alpha in [0.25, 0.5, 0.625, 0.125], [0.125, 0.875, 0.25, 0.75], [0.875, 0.5, 0.75, 0.625]:
+    for alpha, C in [
+        ([0.25, 0.5, 0.625, 0.125], 1.0),
+        ([0.125, 0.875, 0.25, 0.75], 1.0),
+        ([0.875, 0.5, 0.75, 0.625], 1.0),
+        ([0.25, 0.125, 0.125, 0.25], 0.375),
+        ([0.0, 3.0, 1.0, 2.0], 3.0),
+    ]:
         residual = reference.residuals(K, y, np.array(alpha))
         for first, second in permutations(range(4), 2):
             if residual[first] > residual[second]:
-                yield K, y, np.array(alpha), 1.0, first, second
+                yield K, y, np.array(alpha), C, first, second
 
 
 EXERCISES: dict[str, Exercise] = {

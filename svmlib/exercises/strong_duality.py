@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from svmlib._arrays import Floats
 from svmlib.exercises._markers import Exercise, Formula, Function, Judged
-from svmlib.proof import Gt, norm, scalar
+from svmlib.proof import Ge, Gt, norm, scalar
 from svmlib.solvers.reference import residuals, room_to_move
-from svmlib.theory.notation import alpha, half, w
-from svmlib.theory.problems import D, balanced
+from svmlib.theory.notation import alpha, half, i, w
+from svmlib.theory.problems import D, balanced, m
 
 _ROUNDING = 1e-9
 _mu = scalar("mu")
@@ -34,10 +34,12 @@ def _certified_gap(K: Floats, y: Floats, alpha: Floats, b: float, C: float) -> f
 def _claimed_solutions() -> Iterator[tuple[Floats, Floats, Floats, float, float]]:
     points, y = np.array([1.0, 3.0, -1.0]), np.array([1.0, 1.0, -1.0])
     feasible = [[0.25, 0.125, 0.375], [0.5, 0, 0.5], [0, 0, 0]]
-    infeasible = [[0.5, 0, 0.25], [3, 0, 3], [0.5, -0.25, 0.25]]
-    for prices in feasible + infeasible:
-        for b, C in (0.5, 2.0), (0.0, 0.5):
-            yield np.outer(points, points), y, np.array(prices, dtype=float), b, C
+    out_of_box = [[3, 0, 3], [0.375, 0.375, 0.75], [0.5, -0.25, 0.25], [-0.25, 0.5, 0.25]]
+    errors = 0.125, 1e-6, 1e-12  # only the last is rounding
+    unbalanced = [[0.25, 0.125, 0.375 + sign * error] for error in errors for sign in (1, -1)]
+    for prices in feasible + out_of_box + unbalanced:
+        for sign, b, C in (1, 0.5, 2.0), (1, 0.0, 0.5), (-1, -0.25, 0.5):
+            yield np.outer(points, points), sign * y, np.array(prices, dtype=float), b, C
 
 
 def _why_not_stuck(answer: ArrayLike) -> str:
@@ -58,7 +60,10 @@ def _why_not_stuck(answer: ArrayLike) -> str:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "hard_gap": Formula(half * norm(w) ** 2 / _mu**2 - D(alpha), [Gt(_mu, 0), balanced]),
+    "hard_gap": Formula(
+        half * norm(w) ** 2 / _mu**2 - D(alpha),
+        [Gt(_mu, 0), Ge(m[i], _mu), Ge(alpha[i], 0), balanced],
+    ),
     "certifier": Function(_certified_gap, _claimed_solutions),
     "mixed_pairs": Judged(_why_not_stuck),
 }

@@ -9,9 +9,9 @@ import pytest
 
 from svmlib.exercises import CHAPTERS, exercises_of, mark
 from svmlib.exercises._markers import Constraints, Counterexample, Formula, Function, Value
-from svmlib.proof import Ge, Le, Sum, diff, dot, norm
-from svmlib.theory.notation import C, alpha, half, i, j, w, x, y
-from svmlib.theory.problems import balanced, box, v
+from svmlib.proof import Eq, Ge, Gt, Le, Max, Sum, define, diff, dot, family, index, norm, scalar
+from svmlib.theory.notation import C, K, alpha, half, i, j, n, p, w, x, y
+from svmlib.theory.problems import D, balanced, box, v
 
 SQUARE = Formula(norm(v) ** 2, without=[w])
 BOX = Constraints(box)
@@ -38,6 +38,10 @@ DOUBLE = Function(lambda a: 2 * a, lambda: [(np.array([2.0]),), (np.array([3.0])
         (SIGNED, {alpha: [0.5], y: [-1], C: 1}, "correct"),
         (SIGNED, {alpha: [-1], y: [1], C: 1}, "wrong"),
         (SIGNED, {alpha: [0.1, 0.2, 0.3], y: [-1, -1, 1], C: 1}, "wrong"),
+        (SIGNED, {alpha: np.float32([0.1, 0.2, 0.3]), y: [1, 1, -1], C: 1}, "wrong"),
+        (SIGNED, {alpha: [half], y: [-1], C: 1}, "correct"),
+        (SIGNED, {alpha: [1, -5], y: [1, 1], C: 1, i: 1}, "wrong"),
+        (SIGNED, {alpha: [1], y: [-1], C: float("inf")}, "wrong"),
         (SIGNED, {alpha: [1], y: [-1]}, "wrong"),
         (SIGNED, {alpha: ..., y: ...}, "not tried"),
         (NUMBER, ([1, 2], 3), "correct"),
@@ -56,6 +60,77 @@ def test_marks(exercise, answer, status):
 def test_a_wrong_formula_gets_numbers_and_not_the_solution():
     message = SQUARE.mark(Sum(i, alpha[i])).message
     assert "alpha = [" in message and "norm" not in message and "dot" not in message
+
+
+nu, epsilon, star, coordinate = scalar("nu"), scalar("epsilon"), family("alpha*"), index("j", "d")
+PENALIZED = D(alpha) - half * Sum(i, alpha[i] * y[i]) ** 2
+NU = [Ge(alpha[i], 0), Le(n * alpha[i], 1), balanced, Ge(Sum(i, alpha[i]), nu)]
+NET = alpha[i] - star[i]
+REGRESSION = Sum(i, family("t")[i] * NET - abs(epsilon) * (alpha[i] + star[i]))
+TUBES = [*box, Ge(star[i], 0), Le(star[i], C), Eq(Sum(i, NET), 0), Gt(epsilon, 0), Gt(C, 0)]
+SIMPLEX = [Ge(alpha[i], 0), Eq(Sum(i, alpha[i]), 1), Le(nu * n * alpha[i], 1), Gt(nu, 0), Le(nu, 1)]
+RIGHT = {
+    "named like the solution's parts": ("dual.penalized_intercept", define("D", PENALIZED)),
+    "named like a symbol": ("dual.penalized_intercept", define("C", PENALIZED)),
+    "a summed index of another range": (
+        "dual.penalized_intercept",
+        PENALIZED + 0 * Sum(coordinate, 1),
+    ),
+    "nu is positive": ("hulls.nu_svm", (-half * define("v", norm(v) ** 2), [*NU, Gt(nu, 0)])),
+    "nu divides": ("hulls.nu_svm", (-half * norm(v) ** 2, [*NU[:3], Ge(Sum(i, alpha[i] / nu), 1)])),
+    "epsilon is positive": (
+        "dual.regression",
+        (REGRESSION - half * norm(Sum(i, NET * x[i])) ** 2, TUBES),
+    ),
+    "nu is a share": (
+        "kernels.one_class",
+        (-half * Sum(i, j, alpha[i] * alpha[j] * K[i, j]), SIMPLEX),
+    ),
+    "the classes have one size": ("primal.small_c", C * Sum(i, y[i] * (x[i] - Sum(j, x[j]) / n))),
+    "the classes make up n": ("generalization.memorizing", 4 * scalar("n_+") * scalar("n_-") / n),
+}
+
+
+@pytest.mark.parametrize("case", RIGHT)
+def test_an_answer_may_use_any_names_and_all_that_the_exercise_states(case):
+    result = mark(*RIGHT[case])
+    assert result, result
+
+
+@pytest.mark.parametrize("at", [{"i": 1}, {i: 1}, {"i": 1, "j": 1, "n": 1}], ids=str)
+def test_a_value_for_an_index_excuses_no_other_point(at):
+    values = {"x": [[0], [4]], "y": [-1, 1], "C": 1, "w": [0], "b": 0, "alpha": [0, 0]}
+    assert "hypothesis" in mark("dual.no_balance", values | {"xi": [1, -50]} | at).message
+
+
+def test_the_point_that_an_exercise_singles_out_is_one_point():
+    at_the_cap = Counterexample(Le(Sum(i, alpha[i]), C), [Eq(alpha[p], C)], fix=[p])
+    assert at_the_cap.mark({alpha: [1, 2], C: 1, p: 1})
+    assert not at_the_cap.mark({alpha: [1, 2], C: 1, p: 2})
+
+
+SECRET = define("secret", scalar("s") ** 2 + 777)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        (Formula(SECRET), define("secret", C)),
+        (Formula(SECRET), family("s")[i]),
+        (Formula(SECRET), scalar("secret")),
+        (Formula(C / SECRET), C / (C - 1)),
+        (Formula(1 / (SECRET - 778)), 1 / (scalar("s") ** 2 - 1)),
+        (Constraints([Ge(C, 1 / (SECRET - 778))]), [Ge(C, 1 / (scalar("s") ** 2 - 1))]),
+        (Constraints([Ge(C, SECRET)]), [Ge(C, Max(0, define("secret", C)))]),
+    ],
+)
+def test_no_reply_quotes_the_solution(exercise, answer):
+    result = exercise.mark(answer)
+    assert not result and "+ 777" not in result.message and "secret -" not in result.message
+
+
+def test_an_answer_that_may_divide_by_zero_is_told_so():
+    assert "needs C != 0" in SQUARE.mark(norm(v) ** 2 * C / C).message
 
 
 @pytest.mark.parametrize("name", ["nowhere.a", "dual.nothing", 3])

@@ -12,11 +12,12 @@ mu = scalar("mu")
 HARD_GAP = half * norm(w / mu) ** 2 + half * norm(v) ** 2 - Sum(i, alpha[i])
 
 
-def certifier(*skipped):
+def certifier(*skipped, unbalanced=lambda total: abs(total) > 1e-9):
     """The gap as the sum of the points' shares, without the named checks."""
 
     def gap(K, y, alpha, b, C):
-        faults = {"floor": alpha.min() < 0, "lid": alpha.max() > C, "balance": alpha @ y != 0}
+        faults = {"floor": alpha.min() < 0, "lid": alpha.max() > C}
+        faults["balance"] = unbalanced(alpha @ y)
         if any(fault for name, fault in faults.items() if name not in skipped):
             return np.inf
         shortfall = 1 - y * (K @ (alpha * y) + b)
@@ -35,6 +36,11 @@ def certifier(*skipped):
         ("certifier", certifier("floor"), "wrong"),
         ("certifier", certifier("lid"), "wrong"),
         ("certifier", certifier("balance"), "wrong"),
+        ("certifier", certifier(unbalanced=lambda total: not np.isclose(total, 0)), "correct"),
+        ("certifier", certifier(unbalanced=lambda total: total > 1e-9), "wrong"),
+        ("certifier", certifier(unbalanced=lambda total: total < -1e-9), "wrong"),
+        ("certifier", certifier(unbalanced=lambda total: total != 0), "wrong"),
+        ("certifier", certifier(unbalanced=lambda total: abs(total) > 1e-3), "wrong"),
         ("mixed_pairs", [0.04, 0.06, 0.1], "correct"),
         ("mixed_pairs", [0.1, 0, 0.1], "wrong"),
         ("mixed_pairs", [0, 0.05, 0.05], "wrong"),
