@@ -21,6 +21,7 @@ from svmlib.kernels import Linear
 
 if TYPE_CHECKING:
     from svmlib._fitted import Fitted
+    from svmlib._votes import Answer
     from svmlib._weights import Weights
 
 __all__ = ["SVC"]
@@ -250,8 +251,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """f(x) for two classes. For more, one column for each class or for each pair."""
         from svmlib._prediction import decide
 
-        shape: Any = self.decision_function_shape
-        _parameters.check("decision_function_shape", shape, type(self).__name__)
+        shape: Answer = "ovr" if self.decision_function_shape == "ovr" else "ovo"
         return decide(self._as_fitted(watched=False), self._weights, X, shape)
 
     def predict(self, X: Any) -> NDArray[Any]:

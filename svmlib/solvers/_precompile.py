@@ -19,10 +19,11 @@ def precompile() -> None:
             for n_classes in (2, 3):
                 model.fit(X, np.arange(60) % n_classes).predict(X)
                 model.predict(X[:1])
-    for index in (np.int32, np.int64):
-        text.indices, text.indptr = text.indices.astype(index), text.indptr.astype(index)
-        model = SVC(kernel="linear").fit(text, np.arange(60) % 2)
-        model.predict(text[:1])
+    for width in (2000, 2**40):  # with indices of 32 and of 64 bits
+        X = sp.csr_array((text.data, text.indices, text.indptr), (60, width))
+        model = SVC(kernel="linear").fit(X, np.arange(60) % 2)
+        model.dual_coef_ = 2 * model.dual_coef_  # an edit calls for checksums
+        model.predict(X[:1])
     y = np.arange(2 * MANY_CLASSES + 2) // 2
     X = rng.normal(size=(len(y), 2))
     SVC(gamma=1e-5).fit(X, y).predict(X)  # a kernel that is nearly flat, on many classes
