@@ -1,6 +1,5 @@
 """What `certify` does: read a fitted model's multipliers, and judge them against the data."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,9 @@ from svmlib._pairs import OneVsOne, as_dense
 from svmlib.certificate import Certificate, Certificates
 from svmlib.solvers._arrays import Floats, Ints
 from svmlib.solvers._control import BLAS, Control
+from svmlib.solvers._gram_checks import as_predicted, is_concave, require_symmetric
 from svmlib.solvers._layout import LinearPoints, narrowed
-from svmlib.solvers._problem import Problem, judge, judge_linear
-from svmlib.solvers._supplied import is_concave, require_symmetric
+from svmlib.solvers._problem import Problem, certificate_of, judge, judge_linear
 from svmlib.svc import SVC
 
 OTHER_DATA = "Pass the X, y and sample_weight that the model was fitted on, in the same order."
@@ -45,8 +44,10 @@ def audit(model: Any, X: Any, y: Any, sample_weight: Any) -> Certificate | Certi
         )
     kernel = KernelChoice.of(model)
     points = kernel.points(X, None if len(kept) == len(y) else kept)
+    asymmetry = 0.0
     if kernel.formula is None:
-        require_symmetric(points)
+        asymmetry = require_symmetric(points).size
+        points = as_predicted(points) if asymmetry else points
     scheme = OneVsOne(points, classes, float(model.C), weights)
     table = scheme.new_table()
     table[:, _support(model, X, kept)] = as_dense(model.dual_coef_)
@@ -60,12 +61,14 @@ def audit(model: Any, X: Any, y: Any, sample_weight: Any) -> Certificate | Certi
             b = float(model.intercept_[k])
             if coef is not None and isinstance(problem.points, LinearPoints):
                 w = as_dense(narrowed(coef[[k]], problem.points.data.columns))[0]
-                certificate = judge_linear(problem, problem.points, beta, w, b).certificate
+                figures = judge_linear(problem, problem.points, beta, w, b).figures
             else:
-                certificate = judge(problem, beta, control, b=b).certificate
+                figures = judge(problem, beta, control, b=b).figures
             memory = model.cache_size * 2**20
-            convex = kernel.surely_psd or is_concave(problem.points, beta, memory, control)
-            certificates.append(replace(certificate, convex=convex))
+            convex = kernel.surely_psd or is_concave(
+                problem.points, beta, asymmetry, memory, control
+            )
+            certificates.append(certificate_of(figures, problem.classes, convex))
     return certificates[0] if len(certificates) == 1 else Certificates(certificates)
 
 

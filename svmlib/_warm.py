@@ -48,7 +48,7 @@ class WarmStart:
 def _balanced(alpha: Floats, scheme: OneVsOne) -> Floats:
     """Restore Σαy = 0 in each pair by scaling down its heavier class."""
     sums = np.array([alpha[:, rows].sum(axis=1) for rows in scheme.members])  # [class, table row]
-    a, b = np.array(scheme.pairs).T
+    a, b = np.triu_indices(len(sums), 1)
     others = np.empty_like(sums)
     others[a, b - 1], others[b, a] = sums[b, a], sums[a, b - 1]
     heavier = sums - others > 1e-12 * sums

@@ -17,6 +17,7 @@ class Certificate:
     primal : float
         ½‖w‖² + ΣCξ for the model. With ``C=inf`` it is ½‖w‖² once w and b are scaled so that the
         smallest margin is 1, and it is infinite if the model does not separate the classes.
+        It includes what rounding could hide in either objective, so the gap errs on the high side.
     dual : float
         Σα - ½αᵀQα. By `theory.dual.weak_duality` the optimum lies between it and ``primal``.
     gap, relative_gap : float

@@ -23,6 +23,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlib._arrays import Floats, Points, as_points, as_square, inner_products, squared_distances
+from svmlib._gram_noise import SINGLE_ASYMMETRY, SINGLE_NOISE
 from svmlib._rational import as_fraction
 
 __all__ = ["RBF", "Kernel", "Linear", "PSDReport", "Polynomial", "check_psd"]
@@ -236,12 +237,16 @@ class PSDReport:
 
 
 def check_psd(
-    K: ArrayLike | Callable[[Any, Any], ArrayLike], X: Points | None = None, *, tol: float = 1e-10
+    K: ArrayLike | Callable[[Any, Any], ArrayLike],
+    X: Points | None = None,
+    *,
+    tol: float | None = None,
 ) -> PSDReport:
     """Test whether the matrix K, or ``K(X, X)`` for a function, could be a Gram matrix.
 
     A failure refutes a kernel. A pass speaks for these points only, and in floating point:
-    once K is scaled to a unit diagonal, relative errors up to `tol` count as rounding.
+    once K is scaled to a unit diagonal, relative errors up to `tol` count as rounding. The default
+    is 1e-10, or for a float32 matrix what that precision leaves.
 
     >>> check_psd(RBF(), [[0], [1], [2]])
     Symmetric and positive semidefinite, up to rounding.
@@ -250,22 +255,26 @@ def check_psd(
     """
     if callable(K) == (X is None):
         raise ValueError("Give a matrix, as check_psd(K), or a function, as check_psd(k, X).")
-    if not 0 <= tol < 1:
+    if tol is not None and not 0 <= tol < 1:
         raise ValueError(f"tol must be at least 0 and below 1, but it is {tol!r}.")
     if callable(K):
         points = as_points(X, "X")
         K = K(points, points)
     gram = as_square(K, "K")
+    single = tol is None and getattr(K, "dtype", None) == np.float32
+    tol = 1e-10 if tol is None else tol
 
     # Scaling row and column i alike keeps the signs of the eigenvalues, and stops one huge
     # entry from hiding a negative direction among the small ones.
     lengths = np.sqrt(np.abs(gram.diagonal()))
     lengths[lengths == 0] = lengths.max() or 1.0
     scaled = gram / lengths / lengths[:, None]
-    symmetric = bool(np.abs(scaled - scaled.T).max() <= tol * np.abs(scaled).max())
+    asymmetry, size = np.abs(scaled - scaled.T).max(), np.abs(scaled).max()
+    symmetric = bool(asymmetry <= (SINGLE_ASYMMETRY if single else tol) * size)
+    noise = (SINGLE_NOISE * size + asymmetry) * len(gram) ** 0.5 if single and symmetric else 0.0
     values, vectors = np.linalg.eigh(scaled / 2 + scaled.T / 2)
     witness = None
-    if values[0] < -tol * np.abs(values).max():
+    if values[0] < -tol * np.abs(values).max() - noise:
         c = vectors[:, 0] / lengths
         witness = c / np.copysign(np.linalg.norm(c), c[np.flatnonzero(c)[0]])
     return PSDReport(symmetric, float(np.linalg.eigvalsh(gram / 2 + gram.T / 2)[0]), witness)

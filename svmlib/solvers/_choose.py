@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from svmlib.solvers._arrays import Floats, Matrix
+from svmlib.solvers._compiled.figures import stretch_factor
+from svmlib.solvers._compiled.pairs import LARGEST_BOUND
 from svmlib.solvers._explicit import NOT_SEPARABLE, low_rank_features, solve_explicit
 from svmlib.solvers._layout import LinearPoints
 from svmlib.solvers._problem import (
@@ -13,6 +15,8 @@ from svmlib.solvers._problem import (
     Settings,
     Solution,
     Start,
+    balanced,
+    hidden_constant,
     judge,
     judge_linear,
 )
@@ -20,7 +24,6 @@ from svmlib.solvers._smo import LARGEST_DIRECT, STEP_COST, Descent, Effort
 
 FEW_FEATURES = 32  # up to here, a linear kernel goes straight to the interior point
 SOME_FEATURES = 256  # and up to here, if the points are many
-LARGEST_BOUND = 1e140  # stands in for C = inf in SMO, so that no step overflows
 SMALL = 2048  # points, up to which a loose gap is worth tightening
 
 
@@ -77,7 +80,7 @@ def _hulls_meet(problem: Problem, solution: Solution) -> bool:
     """Whether the hard margin's dual is already so high that rounding would swamp its optimum."""
     if not np.isinf(problem.C).any() or isinstance(problem.points, LinearPoints):
         return False
-    return not solution.certificate.rounding_floor < 100
+    return not solution.figures.floor < 100
 
 
 def _only_rounding_is_left(problem: Problem, solution: Solution, tol: float) -> bool:
@@ -85,12 +88,8 @@ def _only_rounding_is_left(problem: Problem, solution: Solution, tol: float) -> 
 
     The linear kernel is the exception, since its interior point keeps w apart from α.
     """
-    near = solution.settled(tol) and solution.certificate.relative_gap < 0.01
+    near = solution.settled(tol) and solution.figures.bare_gap < 0.01
     return near and not isinstance(problem.points, LinearPoints)
-
-
-def _is_loose(solution: Solution, tol: float) -> bool:
-    return solution.converged(tol) and not solution.tight(tol)
 
 
 def _stretched(problem: Problem, settings: Settings, solution: Solution) -> Solution:
@@ -98,18 +97,19 @@ def _stretched(problem: Problem, settings: Settings, solution: Solution) -> Solu
 
     Stretching α by that hair leaves no slack at all. It stands only if it still meets ``tol``.
     """
-    if not (_is_loose(solution, settings.tol) and solution.least_margin > 0.5):
+    factor = stretch_factor(solution.figures, solution.grade(settings.tol))
+    if factor == 1.0:
         return solution
-    factor = (1 + solution.certificate.rounding_floor / 4) / solution.least_margin
     beta, points = factor * solution.beta, problem.points
     if (np.abs(beta) > problem.C).any():
         return solution
+    beta = balanced(beta, problem.C)
     if isinstance(points, LinearPoints) and solution.w is not None:
         other = judge_linear(problem, points, beta, factor * solution.w)
     else:
         other = judge(problem, beta, settings.control)
     other.steps = solution.steps
-    tighter = other.converged(settings.tol) and other.certificate.gap < solution.certificate.gap
+    tighter = other.converged(settings.tol) and other.gap < solution.gap
     return other if tighter else solution
 
 
@@ -118,14 +118,14 @@ def _stopped(solution: Solution, settings: Settings) -> bool:
 
 
 def _separates(solution: Solution) -> bool:
-    return math.isfinite(solution.certificate.primal) and solution.certificate.rounding_floor < 0.5
+    return math.isfinite(solution.figures.primal) and solution.figures.floor < 0.5
 
 
 def _better(first: Solution, second: Solution, tol: float) -> Solution:
     """The one that converged, or else the one with the smaller gap. ``second`` came later."""
-    keep_first = not second.converged(tol) and not second.certificate.gap <= first.certificate.gap
+    keep_first = not second.converged(tol) and not second.gap <= first.gap
     first.steps = second.steps
-    return first if keep_first and math.isfinite(first.certificate.dual) else second
+    return first if keep_first and math.isfinite(first.figures.dual) else second
 
 
 def _affordable_features(problem: Problem, settings: Settings, smo_steps: float) -> Matrix | None:
@@ -183,15 +183,17 @@ class _Smo:
                 descent.descend(1e-6, last_step)
                 target = max(target, problem.points.rounding(descent.beta) / 8)
             descent.descend(target, last_step)
+            if hidden_constant(problem.points):
+                descent.rebalance(problem.C)
             solution = judge(problem, descent.beta.copy(), effort.control, descent.refresh())
             solution.steps = effort.steps
             if effort.steps >= last_step or effort.control.expired():
                 break
             if not solution.settled(tol):
                 target *= 0.5
-            elif len(problem.y) <= SMALL and _is_loose(solution, tol):  # C is large
-                found = solution.certificate
-                target = min(target, found.kkt_violation) * tol / found.relative_gap
+            elif len(problem.y) <= SMALL and solution.loose(tol):  # C is large
+                found = solution.figures
+                target = min(target, found.violation) * tol / found.relative_gap
             else:
                 break
         return solution

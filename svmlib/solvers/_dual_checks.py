@@ -11,6 +11,7 @@ from scipy.optimize import nnls
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlib._arrays import Floats, as_floats, as_square
+from svmlib._gram_noise import Asymmetry, entry_noise
 from svmlib.solvers._dual_result import DualSolution, Step
 
 NOT_SEPARABLE = "The classes are not separable, so C=inf has no solution. Use a finite C."
@@ -52,14 +53,15 @@ def checked_problem(
     if not (isinstance(max_steps, Integral) and int(max_steps) >= 0):
         raise ValueError(f"max_steps must be a nonnegative integer, but it is {max_steps!r}.")
 
-    noise = 1e-6 if getattr(gram, "dtype", None) == np.float32 else _GRAM_NOISE
-    unit = K / (np.abs(K).max() or 1.0)
-    if np.abs(unit - unit.T).max() > noise:
+    asymmetry = Asymmetry.of(K, K.T)
+    if asymmetry.beyond_rounding:
         raise ValueError("gram is not symmetric. Its rows and columns must list the same points.")
+    if asymmetry.warning:
+        warnings.warn(asymmetry.warning, ConvergenceWarning, stacklevel=_CALLER)
+    size = np.abs(K).max() or 1.0
+    unit, noise = K / size / 2 + K.T / size / 2, entry_noise(K, asymmetry.size) / size
     # Since Σ αᵢyᵢ = 0, the dual does not change when the points are centered.
-    centered = unit - unit.mean(axis=0)
-    centered -= centered.mean(axis=1, keepdims=True)
-    if not _is_psd(centered, noise):
+    if not _is_psd(_centered(unit + np.diag(noise * len(K) ** 0.5))):
         cause = "gram is not positive semidefinite (see svmlib.kernels.check_psd)"
         if math.isinf(C):
             raise ValueError(f"{cause}, so C=inf may have no solution. Use a finite C.")
@@ -69,13 +71,18 @@ def checked_problem(
             ConvergenceWarning,
             stacklevel=_CALLER,
         )
-    if math.isinf(C) and _hulls_meet(centered, labels):
+    if math.isinf(C) and _hulls_meet(_centered(unit), labels):
         raise ValueError(f"{NOT_SEPARABLE} (Their convex hulls meet, to within rounding.)")
     return K / 2 + K.T / 2, labels, float(C)
 
 
-def _is_psd(unit: Floats, noise: float) -> bool:
-    _, failed_at = dpotrf(unit + len(unit) * noise * np.eye(len(unit)))
+def _centered(K: Floats) -> Floats:
+    columns = K - K.mean(axis=0)
+    return np.asarray(columns - columns.mean(axis=1, keepdims=True))
+
+
+def _is_psd(unit: Floats) -> bool:
+    _, failed_at = dpotrf(unit + len(unit) * _GRAM_NOISE * np.eye(len(unit)))
     return bool(failed_at == 0)
 
 
@@ -110,9 +117,10 @@ def checked_solution(
     dual = float(alpha.sum()) - squared_norm / 2
     if not (math.isfinite(dual) and math.isfinite(b)):
         raise ValueError("The dual overflows float64. Scale the data, or use a smaller C.")
-    gap = max(_primal(squared_norm, y * (scores + b), C) - dual, 0.0)
-
     floor = _EPS * (1 + float((np.abs(K) @ alpha).max()))
+    # A margin that rounds to 1 may fall short of it, and C multiplies the shortfall.
+    gap = max(_primal(squared_norm, y * (scores + b) - 2 * floor, C) - dual, 0.0)
+
     violation = low - high
     if floor > max(tol, _DOUBTFUL_FLOOR):
         cause = f"cannot confirm its answer: rounding errors reach {floor:.2g}"

@@ -132,14 +132,14 @@ def solve_explicit(problem: Problem, features: Matrix, settings: Settings, steps
     exact = isinstance(points, LinearPoints) and features is points.matrix
     with BLAS.single_threaded():  # on a busy machine its threads slow small SVDs tenfold
         beta, w = run.solve_for_any_C(problem.C, exact)
-    beta = balanced(np.nan_to_num(beta, posinf=0.0, neginf=0.0))
+    beta = balanced(np.nan_to_num(beta, posinf=0.0, neginf=0.0), problem.C)
     if isinstance(points, LinearPoints) and exact and matches(w, features, beta):
         solution = judge_linear(problem, points, beta, w)
     else:
         solution = judge(problem, beta, settings.control)
-    if solution.certificate.dual < 0:  # stopped early, and worse than β = 0: take the best multiple
+    if solution.figures.dual < 0:  # stopped early, and worse than β = 0: take the best multiple
         total = float(np.abs(beta).sum())
-        beta = beta * total / (2 * (total - solution.certificate.dual))
+        beta = balanced(beta * total / (2 * (total - solution.figures.dual)), problem.C)
         solution = judge(problem, beta, settings.control)
     solution.steps = run.steps
     return solution

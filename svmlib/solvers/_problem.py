@@ -1,7 +1,7 @@
 """One two-class problem, and how an answer to it is judged."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -9,14 +9,23 @@ import numpy as np
 
 from svmlib.certificate import Certificate
 from svmlib.solvers._arrays import EPS, Floats, Matrix
-from svmlib.solvers._compiled.figures import ROUNDING, Figures, tally
-from svmlib.solvers._compiled.pairs import LOOSE_GAP
+from svmlib.solvers._compiled.figures import (
+    CONVERGED,
+    ROUNDING,
+    SETTLED,
+    TIGHT,
+    Figures,
+    grade,
+    tally,
+)
+from svmlib.solvers._compiled.sums import imbalance, rebalance
+from svmlib.solvers._compiled.values import FLAT_POLYNOMIAL
 from svmlib.solvers._control import Control
 from svmlib.solvers._layout import LinearPoints
 from svmlib.solvers._points import Points, weighted_sums
+from svmlib.solvers._vectors import VectorPoints
 
 MOST_FEATURES = 1000  # the interior point's limit: a step factorizes a matrix of this size
-DOUBTFUL_FLOOR = 1e-4  # a rounding floor above this and above tol puts the answer in doubt
 
 Limit = Literal["max_iter", "max_time"]
 
@@ -53,36 +62,48 @@ class Start(NamedTuple):
 @dataclass
 class Solution:
     beta: Floats
-    b: float
     w: Floats | None  # for the linear kernel
     scores: Floats  # Kβ
-    certificate: Certificate
+    figures: Figures
     steps: int = 0
-    least_margin: float = math.nan
     limit: Limit | None = None  # the caller's limit that stopped the solver, if one did
+
+    @property
+    def gap(self) -> float:
+        return self.figures.primal - self.figures.dual
+
+    def grade(self, tol: float) -> int:
+        return grade(self.figures.violation, self.figures.floor, self.figures.relative_gap, tol)
 
     def settled(self, tol: float) -> bool:
         """Whether more steps are pointless: it meets ``tol``, or the rounding floor."""
-        return self.certificate.kkt_violation <= max(tol, self.certificate.rounding_floor)
+        return self.grade(tol) >= SETTLED
 
     def converged(self, tol: float) -> bool:
-        return self.settled(tol) and self.certificate.rounding_floor <= max(tol, DOUBTFUL_FLOOR)
+        return self.grade(tol) >= CONVERGED
 
-    def tight(self, tol: float) -> bool:
-        """Whether it converged with a gap to match. A large C can leave a loose one."""
-        return self.converged(tol) and self.certificate.relative_gap <= max(LOOSE_GAP * tol, 1e-9)
+    def loose(self, tol: float) -> bool:
+        """Whether it converged without a gap to match, as a large C allows."""
+        return CONVERGED <= self.grade(tol) < TIGHT
 
 
 def certificate_of(
-    figures: Figures, floor: float, classes: tuple[object, object], offset: float = 0.0
+    figures: Sequence[float], classes: tuple[object, object], convex: bool
 ) -> Certificate:
-    """The certificate of f = scores + b, whose intercept the caller sees as b - offset."""
-    primal, dual, low, high = figures[:4]
-    gap = max(primal - dual, 0.0)
-    relative_gap = gap / max(abs(primal), abs(dual)) if 0 < gap < math.inf else gap
-    interval = (min(low, high) - offset, max(low, high) - offset)
-    violation = math.inf if math.isnan(dual) else max(low - high, 0.0)
-    return Certificate(primal, dual, gap, relative_gap, violation, floor, interval, classes)
+    """The public form of the first seven `Figures`."""
+    primal, dual, relative_gap, violation, floor, low, high = figures[:7]
+    gap, interval = max(primal - dual, 0.0), (min(low, high), max(low, high))
+    return Certificate(primal, dual, gap, relative_gap, violation, floor, interval, classes, convex)
+
+
+def hidden_constant(points: Points) -> float:
+    """What the points' kernel values lack. The caller's kernel has it, and it multiplies Σβ."""
+    if isinstance(points, LinearPoints):
+        return float(points.data.center @ points.data.center)
+    if not isinstance(points, VectorPoints):
+        return 0.0
+    formula = points.data.formula
+    return formula.coef0**formula.degree if formula.kind == FLAT_POLYNOMIAL else formula.offset
 
 
 def judge(
@@ -99,9 +120,11 @@ def judge(
     if scores is None:
         used = beta.nonzero()[0]
         scores = weighted_sums(points, points.take(used), beta[used], control)
-    figures = tally(problem.y, problem.C, beta, scores, b, math.nan, math.nan)
-    certificate = certificate_of(figures, points.rounding(beta), problem.classes)
-    return Solution(beta, figures.b, None, scores, certificate, least_margin=figures.least_margin)
+    floor = points.rounding(beta)
+    if constant := hidden_constant(points):
+        floor += constant * abs(imbalance(beta))
+    figures = tally(problem.y, problem.C, beta, scores, floor, b, math.nan, math.nan)
+    return Solution(beta, None, scores, figures)
 
 
 def judge_linear(
@@ -114,14 +137,16 @@ def judge_linear(
     v = support.T @ beta[used]
     w = v if w is None else w
     scores, offset = X @ w, float(center @ w)
-    floor = ROUNDING * (1 + float((abs(support) @ np.abs(w)).max(initial=0)))
+    sizes = abs(support)
+    floor = ROUNDING * (1 + float((sizes @ np.abs(w)).max(initial=0)))
     if X.shape[1] > MOST_FEATURES:  # w cannot be refined, so it has the rounding error of Σβx
         floor = points.rounding(beta)
-    floor += EPS * float(np.abs(center) @ np.abs(w))
-    figures = tally(problem.y, problem.C, beta, scores, b + offset, float(w @ w), float(v @ v))
-    certificate = certificate_of(figures, floor, problem.classes, offset)
-    b = figures.b - offset
-    return Solution(beta, b, w, scores, certificate, least_margin=figures.least_margin)
+    floor += 2 * EPS * float(np.abs(center) @ np.abs(w))
+    noise = EPS * (sizes.T @ np.abs(beta[used]))  # in v, where it could hide a lower dual
+    norms = float(w @ w + noise @ noise), float(v @ v)
+    figures = tally(problem.y, problem.C, beta, scores, floor, b + offset, *norms)
+    moved = {name: getattr(figures, name) - offset for name in ("low", "high", "b")}
+    return Solution(beta, w, scores, figures._replace(**moved))
 
 
 def matches(w: Floats, X: Matrix, beta: Floats) -> bool:
@@ -133,9 +158,11 @@ def matches(w: Floats, X: Matrix, beta: Floats) -> bool:
     return bool((np.abs(support.T @ beta[used] - w) <= slack).all())
 
 
-def balanced(beta: Floats) -> Floats:
-    """Restore Σβ = 0 by scaling down the heavier class, if it is off by more than rounding."""
+def balanced(beta: Floats, C: Floats) -> Floats:
+    """Restore Σβ = 0, by scaling down the heavier class if it is off by more than rounding."""
     up, down = beta[beta > 0].sum(), -beta[beta < 0].sum()
-    if abs(up - down) <= 64 * EPS * (up + down):
-        return beta
-    return np.where(beta > 0 if up > down else beta < 0, beta * min(up, down) / max(up, down), beta)
+    beta = beta.copy()
+    if abs(up - down) > 64 * EPS * (up + down):
+        beta[beta > 0 if up > down else beta < 0] *= min(up, down) / max(up, down)
+    rebalance(beta, C)
+    return beta

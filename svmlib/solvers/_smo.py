@@ -12,6 +12,7 @@ import numpy as np
 from svmlib.solvers._arrays import Floats, Ints, aligned, chunks, padded
 from svmlib.solvers._compiled import smo as loop
 from svmlib.solvers._compiled.smo import DIAGONAL, HIGH, NEXT_SLOT, ROWS_COMPUTED, Cache
+from svmlib.solvers._compiled.sums import rebalance
 from svmlib.solvers._control import Control
 from svmlib.solvers._layout import NO_SOURCE, LinearPoints
 from svmlib.solvers._points import Points, fill_rows, weighted_sums
@@ -134,6 +135,11 @@ class Descent:
             self.refresh()
         else:
             self.g[:] = self.y - scores
+
+    def rebalance(self, C: Floats) -> None:
+        """Clear Σβ of the rounding errors that the steps have left in it."""
+        rebalance(self.beta, C)
+        self._fresh = None
 
     def refresh(self) -> Floats:
         """Kβ from the kernel values, not from the running gradient, which it replaces."""

@@ -6,16 +6,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.linalg.lapack import dpotrf
 
-from svmlib.solvers._arrays import EPS, Floats, Ints, chunks, read_only
+from svmlib.solvers._arrays import Floats, Ints, chunks, read_only
 from svmlib.solvers._compiled.smo import Source
 from svmlib.solvers._control import Control
 from svmlib.solvers._layout import NO_SOURCE
 from svmlib.solvers._points import Points
-
-LARGEST_PSD_TEST = 2000  # rows: the test is a Cholesky factorization
-EPS32 = float(np.finfo(np.float32).eps)
 
 
 class StoredPoints(Points):
@@ -29,7 +25,7 @@ class StoredPoints(Points):
     def diagonal(self) -> Floats:
         return np.asarray(self.data[self.index, self.index])
 
-    def source(self) -> Source | None:
+    def source(self) -> Source:
         return NO_SOURCE._replace(points=self.index, matrix=read_only(self.data))
 
     def tile(self, sources: Self) -> Floats:
@@ -92,41 +88,3 @@ def gram_matrix(points: Points, control: Control) -> Floats:
 
     control.map(fill, range(len(parts))[::-1], matrix.size * points.cost / 2)
     return matrix
-
-
-def require_symmetric(points: Points) -> None:
-    """Compare a stored matrix with its transpose. For a function, compare a sample of tiles."""
-    if not isinstance(points, StoredPoints):
-        points = points.take(slice(None, None, -(-len(points) // 512)))
-    parts = [points.take(part) for part in chunks(len(points), 256)]
-    size = float(np.abs(points.diagonal).max())
-    for k, first in enumerate(parts):
-        for second in parts[k:]:
-            upper, lower = second.tile(first), first.tile(second).T
-            # Matrices that were computed in float32 are common, and are symmetric only that far.
-            if np.abs(upper - lower).max() > 100 * EPS32 * max(size, np.abs(upper).max()):
-                raise ValueError(
-                    "The kernel matrix is not symmetric. Pass K(X_train, X_train), with the rows "
-                    "and the columns in the same order. A kernel must have K(x, z) = K(z, x)."
-                )
-
-
-def is_concave(points: Points, beta: Floats, memory: float, control: Control) -> bool:
-    """Whether βᵀKβ >= 0 wherever Σβ = 0, which makes the dual concave.
-
-    A set that is too large is tested on a sample: support vectors, and as many other points.
-    """
-    limit = max(min(LARGEST_PSD_TEST, int((memory / 20) ** 0.5)), 64)
-    if len(points) > limit:
-        support = np.flatnonzero(beta)
-        support = support[:: max(-(-2 * len(support) // limit), 1)]
-        others = np.linspace(0, len(points) - 1, limit - len(support)).astype(np.int64)
-        points = points.take(np.union1d(support, others))
-    K = gram_matrix(points, control)
-    n, size = len(K), max(K.max(), -K.min())
-    single = np.array_equal(K[:64], K[:64].astype(np.float32))
-    means = K.mean(axis=0)
-    K -= means
-    K -= (means - means.mean())[:, None]
-    K[np.diag_indices(n)] += size * (4 * EPS32 * n**0.5 if single else 1e4 * EPS * n) + 1e-300
-    return bool(dpotrf(K.T, overwrite_a=True, clean=False)[1] == 0)

@@ -6,7 +6,17 @@ import numpy as np
 
 from svmlib.solvers._arrays import WIDTH, Floats, Ints
 from svmlib.solvers._compiled import compiled, inlined
-from svmlib.solvers._compiled.figures import rounding_floor, tally
+from svmlib.solvers._compiled.figures import (
+    CONVERGED,
+    SETTLED,
+    TIGHT,
+    UNSETTLED,
+    Figures,
+    grade,
+    rounding_floor,
+    stretch_factor,
+    tally,
+)
 from svmlib.solvers._compiled.rows import pack_panels
 from svmlib.solvers._compiled.smo import (
     BETA,
@@ -15,6 +25,7 @@ from svmlib.solvers._compiled.smo import (
     LOW,
     NO_FALL,
     PINNED_SLOT,
+    ROWS_COMPUTED,
     Cache,
     G,
     Source,
@@ -22,23 +33,36 @@ from svmlib.solvers._compiled.smo import (
     find_row,
     take_steps,
 )
+from svmlib.solvers._compiled.sums import rebalance
 
 # The rows that a pair's state has beyond those of the SMO loop.
-LABEL, BOUND, LENGTH, JITTER, SCORE, SUPPORT, STATE_ROWS = range(NO_FALL + 1, NO_FALL + 8)
-# The columns of the results, after the six of `Figures`.
-FLOOR, STEPS, RESULT_COLUMNS = range(6, 9)
-LOOSE_GAP = 10.0  # a relative gap of this many times tol is worth more steps
+LABEL, BOUND, LENGTH, JITTER, SCORE, SUPPORT, SAVED, STATE_ROWS = range(NO_FALL + 1, NO_FALL + 9)
+# The columns of the results: the first eight of `Figures`, and how the pair fared.
+PRIMAL, DUAL, RELATIVE_GAP, VIOLATION, FLOOR, B_LOW, B_HIGH, B = range(8)
+STEPS, GRADE, PENDING, RESULT_COLUMNS = range(8, 12)
+LARGEST_BOUND = 1e140  # stands in for C = inf in SMO, so that no step overflows
+BURST = 2e7  # nanoseconds of work, after which a call returns for Ctrl-C and the clock
 
 
 class Classes(NamedTuple):
     """All the points, sorted by class."""
 
     starts: Ints
+    columns: Ints  # of the table
     C: Floats
     diagonal: Floats
     lengths: Floats
     jitter: Floats
+    constant: float  # what the kernel values lack, which multiplies Σβ
     first_sign: float  # the label of a pair's earlier class
+
+
+class Rules(NamedTuple):
+    tol: float
+    target: float  # the KKT violation to aim for, at most tol
+    max_iter: int
+    patience: float  # nanoseconds that a tiny pair may take, if Python would take as long
+    linear: bool  # then another method can do better than SMO, even at the rounding floor
 
 
 class Scratch(NamedTuple):
@@ -52,7 +76,14 @@ class Scratch(NamedTuple):
 
 @inlined
 def set_up(
-    classes: Classes, points: Ints, table: Floats, a: int, b: int, state: Floats, index: Ints
+    classes: Classes,
+    points: Ints,
+    offsets: Ints,
+    table: Floats,
+    a: int,
+    b: int,
+    state: Floats,
+    index: Ints,
 ) -> None:
     """Write the problem of classes a and b, with the β that ``table`` has for it."""
     state[:] = 0.0
@@ -60,10 +91,10 @@ def set_up(
     for t in range(len(index)):
         i = classes.starts[a] + t if t < split else classes.starts[b] + t - split
         y = classes.first_sign if t < split else -classes.first_sign
-        index[t] = points[i]
-        state[BETA, t] = table[b - 1 if t < split else a, i]
+        index[t] = points[offsets[a] + t if t < split else offsets[b] + t - split]
+        state[BETA, t] = table[b - 1 if t < split else a, classes.columns[i]]
         state[LABEL, t], state[BOUND, t] = y, classes.C[i]
-        state[HIGH if y > 0 else LOW, t] = y * classes.C[i]
+        state[HIGH if y > 0 else LOW, t] = y * min(classes.C[i], LARGEST_BOUND)
         state[DIAGONAL, t] = classes.diagonal[i]
         state[LENGTH, t], state[JITTER, t] = classes.lengths[i], classes.jitter[i]
 
@@ -82,42 +113,104 @@ def refresh(state: Floats, cache: Cache, source: Source, slots: Ints) -> None:
         state[G, t] = state[LABEL, t] - state[SCORE, t]
 
 
+@compiled
+def assess(state: Floats, cache: Cache, source: Source, slots: Ints, constant: float) -> Figures:
+    """The certificate's figures, from fresh gradients."""
+    n = len(source.points)
+    y, C, beta, scores = state[LABEL][:n], state[BOUND][:n], state[BETA][:n], state[SCORE][:n]
+    excess = rebalance(beta, C) if constant else 0.0
+    refresh(state, cache, source, slots)
+    floor = rounding_floor(beta, state[LENGTH], state[JITTER]) + abs(excess) * constant
+    return tally(y, C, beta, scores, floor, np.nan, np.nan, np.nan)
+
+
+@inlined
+def grade_of(figures: Figures, tol: float) -> int:
+    return grade(figures.violation, figures.floor, figures.relative_gap, tol)
+
+
+@inlined
+def stretched(
+    state: Floats,
+    cache: Cache,
+    source: Source,
+    slots: Ints,
+    constant: float,
+    tol: float,
+    figures: Figures,
+) -> Figures:
+    """As `solvers._choose._stretched`: close a gap that is only a huge C times a hair."""
+    n, factor = len(source.points), stretch_factor(figures, grade_of(figures, tol))
+    if factor == 1.0:
+        return figures
+    for t in range(n):
+        if abs(state[BETA, t]) * factor > state[BOUND, t]:
+            return figures
+    for t in range(n):
+        state[SAVED, t], state[BETA, t] = state[BETA, t], factor * state[BETA, t]
+    other = assess(state, cache, source, slots, constant)
+    if grade_of(other, tol) >= CONVERGED and other.relative_gap < figures.relative_gap:
+        return other
+    for t in range(n):
+        state[BETA, t] = state[SAVED, t]
+    return figures
+
+
 @inlined
 def solve_one(
-    state: Floats, cache: Cache, source: Source, slots: Ints, tol: float, result: Floats
+    state: Floats,
+    cache: Cache,
+    source: Source,
+    slots: Ints,
+    constant: float,
+    rules: Rules,
+    result: Floats,
 ) -> None:
     """Step until fresh gradients meet ``tol`` with a tight gap, or until patience runs out."""
-    n, target, steps = len(source.points), tol, 0
-    y, C, beta, scores = state[LABEL][:n], state[BOUND][:n], state[BETA][:n], state[SCORE][:n]
+    n, tol, target, steps = len(source.points), rules.tol, rules.target, 0
+    last_step = min(max(2000 + 16 * n, int(rules.patience / state.shape[1])), rules.max_iter)
     refresh(state, cache, source, slots)
     for _ in range(4):
-        taken, converged = take_steps(state, cache, source, target, 2000 + 16 * n - steps)
+        taken, arrived = take_steps(state, cache, source, target, last_step - steps)
         steps += taken
-        refresh(state, cache, source, slots)
-        figures = tally(y, C, beta, scores, np.nan, np.nan, np.nan)
-        violation, gap = figures.low - figures.high, 1.0 - figures.dual / figures.primal
-        loose = gap > max(LOOSE_GAP * tol, 1e-9)
-        if not (converged and (violation > tol or loose)):
+        figures = assess(state, cache, source, slots, constant)
+        mark = grade_of(figures, tol)
+        if not arrived or mark in (SETTLED, TIGHT):
             break
-        target = min(target, violation) * (tol / gap if loose else 0.5)
-    for k in range(FLOOR):
+        shrink = 0.5 if mark == UNSETTLED else tol / figures.relative_gap
+        target = max(min(target, figures.violation) * shrink, figures.floor / 8)
+    figures = stretched(state, cache, source, slots, constant, tol, figures)
+    mark = grade_of(figures, tol)
+    only_rounding = mark == SETTLED and figures.bare_gap < 0.01 and figures.floor < 0.5
+    exhausted = steps >= rules.max_iter or (arrived and (mark == CONVERGED or only_rounding))
+    for k in range(STEPS):
         result[k] = figures[k]
-    result[FLOOR], result[STEPS] = rounding_floor(beta, state[LENGTH], state[JITTER]), steps
+    result[STEPS], result[GRADE] = steps, mark
+    result[PENDING] = mark != TIGHT and (rules.linear or not exhausted)
 
 
 @compiled
 def solve_pairs(
     classes: Classes,
     whole: Source,
+    offsets: Ints,
     pairs: Ints,
-    tol: float,
+    which: Ints,
+    rules: Rules,
     scratch: Scratch,
     table: Floats,
     results: Floats,
-) -> None:
-    """Solve each pair (a, b). Its β starts and ends in ``table``, laid out as ``dual_coef_``."""
-    starts, panel = classes.starts, whole.panels.shape[1]
-    for k in range(len(pairs)):
+) -> int:
+    """Solve the first few of ``pairs[which]``, and say how many.
+
+    Class a begins at ``offsets[a]`` among the source's points. Each β starts and ends in ``table``,
+    which is laid out as ``dual_coef_``.
+    """
+    starts, panel, work = classes.starts, whole.panels.shape[1], 0.0
+    for done in range(len(which)):
+        if work > BURST:
+            return done
+        k = which[done]
         a, b = pairs[k, 0], pairs[k, 1]
         split = starts[a + 1] - starts[a]
         n = split + starts[b + 1] - starts[b]
@@ -130,12 +223,14 @@ def solve_pairs(
         slot_of[:], point_in[:], counters[:] = -1, -1, 0
         counters[PINNED_SLOT] = -1
         rows = scratch.rows[: (n + 1) * width].reshape(n + 1, width)
-        set_up(classes, whole.points, table, a, b, state, index)
+        set_up(classes, whole.points, offsets, table, a, b, state, index)
         pack_panels(whole.rows, index, panels)
         source = Source(whole.formula, whole.rows, index, panels, whole.matrix)
         cache = Cache(rows, slot_of, point_in, counters)
-        solve_one(state, cache, source, scratch.indices[4], tol, results[k])
+        solve_one(state, cache, source, scratch.indices[4], classes.constant, rules, results[k])
         for t in range(split):
-            table[b - 1, starts[a] + t] = state[BETA, t]
+            table[b - 1, classes.columns[starts[a] + t]] = state[BETA, t]
         for t in range(n - split):
-            table[a, starts[b] + t] = state[BETA, split + t]
+            table[a, classes.columns[starts[b] + t]] = state[BETA, split + t]
+        work += width * (30.0 + results[k, STEPS] + counters[ROWS_COMPUTED] * (1 + panel / 640))
+    return len(which)
