@@ -17,18 +17,17 @@ from svmlib._progress import Progress
 from svmlib._warm import WarmStart
 from svmlib.solvers._arrays import Floats, Ints, Matrix, chunks
 from svmlib.solvers._choose import FEW_FEATURES, solve
-from svmlib.solvers._compiled.pairs import B_LOW, DUAL, GRADE, PENDING, STEPS, B, Rules
+from svmlib.solvers._compiled.pairs import B_LOW, DUAL, GRADE, PENDING, SMALL_PAIR, STEPS, B, Rules
 from svmlib.solvers._control import BLAS, Control
 from svmlib.solvers._gram_checks import as_predicted, is_concave, require_symmetric
 from svmlib.solvers._layout import TOO_LARGE, LinearPoints
 from svmlib.solvers._points import Points
 from svmlib.solvers._problem import Settings, Start
 from svmlib.solvers._supplied import FunctionPoints, StoredPoints, gram_matrix
-from svmlib.solvers._together import LARGEST_PAIR, SMALL_PAIR, Together, sorted_classes
+from svmlib.solvers._together import LARGEST_PAIR, Together, sorted_classes
 from svmlib.solvers._vectors import CompressedPoints
 
 TINY_PAIR = 64  # points, up to which blocks are as quick as one source for all pairs, and leaner
-PYTHON_PAIR = 1e6  # nanoseconds that a pair takes outside the compiled loop, however small it is
 NEARLY_EXACT = 1e-10  # the KKT violation at which SMO matches the interior point and its crossover
 NOT_FINITE = f"The dual coefficients or intercepts are not finite. {TOO_LARGE}"
 
@@ -107,7 +106,7 @@ class _Fit:
         together = Together(
             *sorted_classes(points, scheme.members, scheme.C, scheme.first_sign),
             answers.pairs,
-            Rules(self.tol, target, most_steps, PYTHON_PAIR if several else 0.0, linear),
+            Rules(self.tol, target, most_steps, several, linear),
             self.table,
             answers.results,
             self.control,

@@ -135,9 +135,17 @@ def test_the_pairs_that_time_did_reach_are_kept(monkeypatch):
     assert_allclose(model.intercept_, expected.intercept_ * reached, atol=1e-12)
 
 
-def test_ctrl_c_is_heard_within_a_block_of_slow_pairs(one_by_one, monkeypatch):
-    X, y = classes(40, 6, d=2, spread=9)
-    checks = count()
+@pytest.mark.parametrize("C", [1, 1000])
+def test_overlapping_classes_on_raw_columns_hardly_need_python(C, one_by_one):
+    X, y = classes(30, 5, d=2, spread=1)
+    X = X * [500, 5] + [2000, 40]
+    model = SVC(kernel="linear", C=C / 100).fit(X, y)
+    assert len(one_by_one) <= 435 // 20
+    assert max(c.relative_gap for c in certify(model, X, y)) < 1e-2
+
+
+def test_ctrl_c_is_heard_between_blocks(one_by_one, monkeypatch):
+    (X, y), checks = classes(600), count()
 
     def press_ctrl_c(control):
         if next(checks) == 5:
@@ -145,7 +153,7 @@ def test_ctrl_c_is_heard_within_a_block_of_slow_pairs(one_by_one, monkeypatch):
 
     monkeypatch.setattr(Control, "check", press_ctrl_c)
     with pytest.raises(KeyboardInterrupt):
-        SVC(kernel="linear", C=1e9, n_jobs=1).fit(X, y)
+        SVC(kernel="linear", n_jobs=1).fit(X, y)
     assert one_by_one == []
 
 

@@ -13,6 +13,8 @@ import numpy as np
 
 from svmlib.solvers._arrays import WIDTH, Floats, Ints, Mask, aligned, chunks, padded
 from svmlib.solvers._compiled import pairs as loop
+from svmlib.solvers._compiled.newton import MOST_FREE
+from svmlib.solvers._compiled.pairs import SMALL_PAIR
 from svmlib.solvers._compiled.smo import Source
 from svmlib.solvers._control import WORTH_A_THREAD, Control
 from svmlib.solvers._gram_checks import concave_pairs
@@ -23,7 +25,6 @@ from svmlib.solvers._supplied import StoredPoints, gram_matrix
 from svmlib.solvers._vectors import CompressedPoints
 
 LARGEST_PAIR = 2048  # points
-SMALL_PAIR = 256  # points, up to which any kernel's pairs are solved in blocks
 
 
 def sorted_classes(
@@ -137,7 +138,8 @@ class Together:
             width = padded(largest + 1)
             lengths = (loop.STATE_ROWS, width, source.panels.shape[1] // WIDTH)
             state, rows, panels = (aligned(1, length * width)[0] for length in lengths)
-            self._own.scratch = loop.Scratch(state, rows, panels, np.empty((5, width), np.int64))
+            newton, indices = np.empty(MOST_FREE**2), np.empty((5, width), np.int64)
+            self._own.scratch = loop.Scratch(state, rows, panels, newton, indices)
         scratch: loop.Scratch = self._own.scratch
         return scratch
 

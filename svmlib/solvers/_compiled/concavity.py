@@ -3,10 +3,10 @@
 import numpy as np
 
 from svmlib.solvers._arrays import Floats, Ints, Mask
-from svmlib.solvers._compiled import compiled, inlined
+from svmlib.solvers._compiled import compiled
 
 
-@inlined
+@compiled
 def factorizes(M: Floats) -> bool:
     """Whether Cholesky's method succeeds on the lower triangle, which it overwrites."""
     for s in range(len(M)):

@@ -17,6 +17,7 @@ from svmlib.solvers._compiled.figures import (
     stretch_factor,
     tally,
 )
+from svmlib.solvers._compiled.newton import newton_step
 from svmlib.solvers._compiled.rows import pack_panels
 from svmlib.solvers._compiled.smo import (
     BETA,
@@ -41,6 +42,7 @@ LABEL, BOUND, LENGTH, JITTER, SCORE, SUPPORT, SAVED, STATE_ROWS = range(NO_FALL 
 PRIMAL, DUAL, RELATIVE_GAP, VIOLATION, FLOOR, B_LOW, B_HIGH, B = range(8)
 STEPS, GRADE, PENDING, RESULT_COLUMNS = range(8, 12)
 LARGEST_BOUND = 1e140  # stands in for C = inf in SMO, so that no step overflows
+SMALL_PAIR = 256  # points
 BURST = 2e7  # nanoseconds of work, after which a call returns for Ctrl-C and the clock
 
 
@@ -61,7 +63,7 @@ class Rules(NamedTuple):
     tol: float
     target: float  # the KKT violation to aim for, at most tol
     max_iter: int
-    patience: float  # nanoseconds that a tiny pair may take, if Python would take as long
+    newton: bool  # whether Newton's method may help a small pair on which SMO is slow
     linear: bool  # then another method can do better than SMO, even at the rounding floor
 
 
@@ -71,6 +73,7 @@ class Scratch(NamedTuple):
     state: Floats
     rows: Floats
     panels: Floats
+    newton: Floats
     indices: Ints
 
 
@@ -111,6 +114,30 @@ def refresh(state: Floats, cache: Cache, source: Source, slots: Ints) -> None:
     add_rows(cache.rows, slots[:count], state[SUPPORT], state[SCORE])
     for t in range(state.shape[1]):
         state[G, t] = state[LABEL, t] - state[SCORE, t]
+
+
+@inlined
+def climb(
+    state: Floats,
+    cache: Cache,
+    source: Source,
+    scratch: Scratch,
+    target: float,
+    limit: int,
+    newton: bool,
+) -> tuple[int, bool]:
+    """`take_steps`, with a turn for Newton's method after each of ever longer runs."""
+    n, steps, slots = len(source.points), 0, scratch.indices[4]
+    run = 50 + 4 * n if newton and n <= SMALL_PAIR else limit
+    while True:
+        taken, arrived = take_steps(state, cache, source, target, min(run, limit - steps))
+        steps, run, blocked = steps + taken, run + run // 4, not arrived
+        if arrived or steps >= limit:
+            return steps, arrived
+        while blocked and steps < limit:
+            blocked = newton_step(state, cache, source, slots, scratch.newton)
+            refresh(state, cache, source, slots)
+            steps += 1
 
 
 @compiled
@@ -161,17 +188,19 @@ def solve_one(
     state: Floats,
     cache: Cache,
     source: Source,
-    slots: Ints,
+    scratch: Scratch,
     constant: float,
     rules: Rules,
     result: Floats,
 ) -> None:
     """Step until fresh gradients meet ``tol`` with a tight gap, or until patience runs out."""
-    n, tol, target, steps = len(source.points), rules.tol, rules.target, 0
-    last_step = min(max(2000 + 16 * n, int(rules.patience / state.shape[1])), rules.max_iter)
+    tol, target, steps, slots = rules.tol, rules.target, 0, scratch.indices[4]
+    last_step = min(2000 + 16 * len(source.points), rules.max_iter)
     refresh(state, cache, source, slots)
     for _ in range(4):
-        taken, arrived = take_steps(state, cache, source, target, last_step - steps)
+        taken, arrived = climb(
+            state, cache, source, scratch, target, last_step - steps, rules.newton
+        )
         steps += taken
         figures = assess(state, cache, source, slots, constant)
         mark = grade_of(figures, tol)
@@ -227,7 +256,7 @@ def solve_pairs(
         pack_panels(whole.rows, index, panels)
         source = Source(whole.formula, whole.rows, index, panels, whole.matrix)
         cache = Cache(rows, slot_of, point_in, counters)
-        solve_one(state, cache, source, scratch.indices[4], classes.constant, rules, results[k])
+        solve_one(state, cache, source, scratch, classes.constant, rules, results[k])
         for t in range(split):
             table[b - 1, classes.columns[starts[a] + t]] = state[BETA, t]
         for t in range(n - split):
