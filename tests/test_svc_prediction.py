@@ -110,6 +110,7 @@ def test_one_row_keeps_the_digits_that_a_plain_sum_would_cancel(options, offset,
 
 
 @forms
+@pytest.mark.filterwarnings("ignore:dual_coef_ does not reproduce")
 @pytest.mark.parametrize("scale", [1, 1e7])
 def test_a_linear_model_of_many_pairs_keeps_to_its_weights(scale, form):
     X, y = data(20, 100, 60)

@@ -2,19 +2,23 @@
 
 import ast
 import os
+import pkgutil
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numba.core.errors import TypingError
+from numba.extending import is_jitted
 
 import svmlib
 from svmlib.solvers import _arrays, _compiled
 from svmlib.solvers._compiled import cache
 from svmlib.solvers._compiled.smo import add_rows
+from svmlib.solvers._precompile import precompile
 
 ONE_LOOP = """
 import numba, numpy as np
@@ -96,6 +100,32 @@ def test_every_constant_that_the_loops_import_is_in_the_key(monkeypatch):
 def test_lanes_compile_only_for_contiguous_float64(out):
     with pytest.raises(TypingError):
         add_rows(np.zeros((1, 32)), np.zeros(1, np.int64), np.ones(1), out)
+
+
+@pytest.mark.skipif(cache.config.DISABLE_JIT, reason="nothing is compiled")
+def test_precompile_reaches_every_loop():
+    precompile()
+    modules = [
+        import_module(f"{_compiled.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(_compiled.__path__)
+    ]
+    loops = {
+        name: function.signatures
+        for module in modules
+        for name, function in vars(module).items()
+        if is_jitted(function) and not function.targetoptions.get("forceinline")
+    }
+    assert "take_steps" in loops
+    # A loop that only other loops call is loaded as part of them.
+    called = {
+        name
+        for module in modules
+        for function in filter(is_jitted, vars(module).values())
+        for name in function.py_func.__code__.co_names
+    }
+    assert [
+        name for name, signatures in loops.items() if not signatures and name not in called
+    ] == []
 
 
 WITHOUT_JIT = """
