@@ -29,6 +29,8 @@ def precompile() -> None:
     y = np.arange(2 * MANY_CLASSES + 2) // 2
     X = rng.normal(size=(len(y), 2))
     SVC(gamma=1e-5).fit(X, y).predict(X)  # a kernel that is nearly flat, on many classes
+    SVC(gamma=1e-5, max_iter=10**6).fit(narrow, np.arange(60) % 2)
+    SVC(kernel="poly", coef0=1e3, degree=2, max_iter=10**6).fit(narrow, np.arange(60) % 2)
     SVC(kernel="precomputed").fit(X[:60] @ X[:60].T, y[:60])  # small pairs, tested for concavity
     with warnings.catch_warnings(action="ignore"):  # Σβx cancels here, so the fit sums it exactly
         SVC(kernel="linear").fit(narrow * [1, 1e8], np.arange(60) % 2)
