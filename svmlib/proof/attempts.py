@@ -81,13 +81,11 @@ def _confirmed(
     return None
 
 
-def find_counterexample(
-    claim: Claim, hypotheses: Sequence[Claim], examples: Sequence[models.Example], effort: int
-) -> Point | None:
+def find_counterexample(claim: Claim, context: Context, effort: int) -> Point | None:
     point = None
     with work.attempt():
-        point = models.counterexample(claim, hypotheses, examples, effort)
-    return _confirmed(point, hypotheses, claim)
+        point = models.counterexample(claim, context.hypotheses, context.examples, effort)
+    return _confirmed(point, context.hypotheses, claim)
 
 
 def find_witness(hypotheses: Sequence[Claim], example: models.Example | None) -> Point | None:

@@ -10,11 +10,10 @@ from __future__ import annotations
 import dis
 import numbers
 import sys
-from dataclasses import fields
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from types import CodeType
-from typing import Any
+from typing import Any, ClassVar
 
 from svmlib.proof.syntax import NO_BRANCHES, IllTyped
 
@@ -54,11 +53,13 @@ def _refuse_question_of_value(other: object) -> None:
 
 
 class Compared:
-    """For a frozen dataclass: equal to another exactly if their compared fields are equal."""
+    """For a frozen dataclass: equal to another exactly if they were made from equal arguments."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
 
     @cached_property
     def _form(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, f.name) for f in fields(self) if f.compare)  # type: ignore[arg-type]
+        return tuple([getattr(self, name) for name in self.__match_args__])
 
     def __eq__(self, other: Any) -> bool:
         if type(other) is type(self) and self._form == other._form:

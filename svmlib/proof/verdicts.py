@@ -182,7 +182,8 @@ def _defined(
                 return {}, f"The root of {e} is not real." if root else f"The denominator {e} is 0."
             fault = f"The term {e} under a root may be negative" if root else ""
             fault = fault or f"The denominator {e} may be zero"
-            point = explain and find_counterexample(condition, context.hypotheses, (), models.QUICK)
+            smallest = replace(context, examples=())
+            point = explain and find_counterexample(condition, smallest, models.QUICK)
             fault += f", as at {_about(e, point)}" if point else ""
             return {}, f"{fault}. Add a hypothesis such as {'Ge' if root else 'Ne'}({e}, 0)."
         proofs[condition] = rules.conclude(fact, condition)
@@ -213,16 +214,10 @@ def decide(claim: Claim, context: Context, hopeful: bool = False) -> Verdict:
                 fact = rules.accept(claim, fact, hypotheses, defined)
                 where = ", wherever the hypotheses do" if hypotheses else ""
                 return verdict("proved", message=f"It holds at every size{where}.", _fact=fact)
-            if effort and (
-                point := find_counterexample(claim, hypotheses, context.examples, effort)
-            ):
+            if effort and (point := find_counterexample(claim, context, effort)):
                 sides = evaluate(claim.left, point), evaluate(claim.right, point)
-                left, right = map(written, sides)
-                where = f"At {point}, the" if len(point) else "The"
-                message = f"{where} left side is {left} and the right side is {right}. {fault}"
-                return verdict(
-                    "refuted", message=message.strip(), counterexample=point, sides=sides
-                )
+                message = f"{_difference_at(point, sides)} {fault}".strip()
+                return verdict("refuted", message=message, counterexample=point, sides=sides)
     except work.OutOfWork as error:
         return verdict("undecided", message=str(error))
     advice = (
@@ -231,6 +226,12 @@ def decide(claim: Claim, context: Context, hopeful: bool = False) -> Verdict:
         "true, split it into cases, or add a hypothesis."
     )
     return verdict("undecided", message=fault or advice)
+
+
+def _difference_at(point: Point, sides: tuple[Any, Any]) -> str:
+    left, right = map(written, sides)
+    where = f"At {point}, the" if len(point) else "The"
+    return f"{where} left side is {left} and the right side is {right}."
 
 
 def remainder(claim: Claim) -> str:

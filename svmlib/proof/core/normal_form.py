@@ -133,7 +133,7 @@ def reindex(p: Poly, summed: tuple[Index, ...] = (), renaming: Renaming = ()) ->
     total: dict[Monomial, Any] = {}
     for monomial, c in p.items():
         for rebuilt, scale in rebuild(monomial, summed, renaming).items():
-            total[rebuilt] = total.get(rebuilt, 0) + c * scale
+            total[rebuilt] = total[rebuilt] + c * scale if rebuilt in total else c * scale
     return {monomial: c for monomial, c in total.items() if c}
 
 

@@ -161,7 +161,8 @@ def _space_of(op: str, args: tuple[Any, ...]) -> str:
 
 def _measure(op: str, args: tuple[Any, ...]) -> dict[str, int]:
     parts = [a.body if isinstance(a, Definition) else a for a in args]
-    below = {key: [p.measures[key] for p in parts if isinstance(p, Term)] for key in LIMITS}
+    measured = [p.measures for p in parts if isinstance(p, Term)]
+    below = {key: [m[key] for m in measured] for key in LIMITS}
     degree = sum(below["degree"]) if op in ("mul", "div", "dot") else max([1, *below["degree"]])
     measures = {
         "size": 1 + sum(below["size"]),
@@ -170,7 +171,8 @@ def _measure(op: str, args: tuple[Any, ...]) -> dict[str, int]:
         "nesting": (op in (*BINDERS, *FUNCTIONS, "diff")) + max([0, *below["nesting"]]),
     }
     for key, limit in LIMITS.items():
-        need(measures[key] <= limit, f"This term is past the {key} limit of {limit}. Split it up.")
+        if measures[key] > limit:
+            raise Refused(f"This term is past the {key} limit of {limit}. Split it up.")
     return measures
 
 

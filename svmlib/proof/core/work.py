@@ -35,9 +35,9 @@ def left() -> float:
 
 def spend(units: float) -> None:
     """Call this before the work, which is then not done if it cannot be paid for."""
-    if units > _meter.left:
+    if (rest := _meter.left - units) < 0:
         raise OutOfWork
-    _meter.left -= units
+    _meter.left = rest
 
 
 def length(number: Any) -> int:

@@ -134,8 +134,9 @@ class Search:
                 for own in filter(None, instance.poly):
                     table[min(own, key=polys.is_sign)].append((instance, own))
         for atom in dict.fromkeys(monomial):
-            for instance, own in self.tables[slots].get(atom, ()):
-                work.spend(2 + len(own))
+            candidates = self.tables[slots].get(atom, ())
+            work.spend(len(candidates) * (3 + len(monomial) // 2))
+            for instance, own in candidates:
                 if (rest := polys.divide(monomial, own)) is not None:
                     yield instance, rest
 

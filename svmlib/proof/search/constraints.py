@@ -57,6 +57,7 @@ def _replaced(p: Polynomial, unknown: int, by: Polynomial) -> Polynomial:
     touched = [m for m in p if unknown in m]
     if not touched:
         return p
+    work.spend(5 * len(touched) + len(p) // 2)
     result = dict(p)
     parts = [({tuple(u for u in m if u != unknown): result.pop(m)}, m) for m in touched]
     for part, m in parts:
@@ -189,6 +190,7 @@ class Attempt:
 
     def next_unknown(self) -> int:
         """Prefer the unknowns that keep the equations from being linear."""
+        work.spend(5 * sum(len(p) for p, _ in self.constraints))
         weights: Counter[int] = Counter()
         arguments = [(f.argument, "function") for f in self.functions.values()]
         for p, relation in self.constraints + arguments:
@@ -239,6 +241,7 @@ class Attempt:
             pairs = [(a, b) for a in lower for b in upper][: max(0, _MAX_ROWS - len(rows))]
             rows += [(total((-q[m], p), (p[m], q)), min(r, s)) for (p, r), (q, s) in pairs]
             self.work += len(rows) + 5 * len(pairs)
+            work.spend(8 * len(rows))
         return rows
 
 

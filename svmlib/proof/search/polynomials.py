@@ -27,22 +27,23 @@ def free_indices(poly: Iterable[Monomial]) -> set[Index]:
 
 
 def combine(*weighted: tuple[Any, Poly]) -> dict[Monomial, Any]:
+    work.spend(sum(8 * len(poly) * work.length(weight) ** 2 for weight, poly in weighted))
     total: dict[Monomial, Any] = {}
     for weight, poly in weighted:
-        work.spend(2 + 5 * len(poly) * work.length(weight) ** 2)
         for monomial, c in poly.items():
-            total[monomial] = total.get(monomial, 0) + weight * c
+            total[monomial] = total[monomial] + weight * c if monomial in total else weight * c
     return {monomial: c for monomial, c in total.items() if c}
 
 
 @lru_cache(maxsize=200_000)
 def _times(a: Monomial, b: Monomial) -> Poly:
+    work.spend(10 + 2 * (len(a) + len(b)))
     return nf.rebuild(tuple(sorted(a + b)), (), ())
 
 
 def times(p: Poly, q: Poly) -> Poly:
     """`nf.multiply` without the trip through SymPy, for the many products that are never used."""
-    work.spend(5 * sum(map(work.length, p.values())) * sum(map(work.length, q.values())))
+    work.spend(5 * len(p) * len(q))
     return combine(*((c * d, _times(a, b)) for a, c in p.items() for b, d in q.items()))
 
 

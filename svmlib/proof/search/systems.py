@@ -96,7 +96,7 @@ class System:
         return unknown
 
     def spend(self, count: int) -> None:
-        work.spend(5 * count)
+        work.spend(8 * count)
         self.work += count
         if self.work > MAX_CELLS:
             raise TooLarge
