@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from svmlib import _inputs
 from svmlib._kernel import KernelChoice
 from svmlib._pairs import OneVsOne, as_dense
+from svmlib._sparse import canonical
 from svmlib.certificate import Certificate, Certificates
 from svmlib.solvers._arrays import Floats, Ints
 from svmlib.solvers._control import BLAS, Control
@@ -29,7 +30,10 @@ def audit(model: Any, X: Any, y: Any, sample_weight: Any) -> Certificate | Certi
             "last step and the transformed X. For a search, pass best_estimator_."
         )
     check_is_fitted(model)
-    X = _inputs.training_samples(clone(model), X)
+    if isinstance(model, SVC):
+        model._read()  # refuses attributes that were edited out of shape
+        model = model._as_fitted()
+    X = _inputs.training_samples(clone(model), canonical(X))
     y = _inputs.labels(model, X, y)
     if tuple(getattr(X, "shape", (len(y),))) != tuple(model.shape_fit_):
         raise ValueError(f"The model was fitted on data of shape {model.shape_fit_}. {OTHER_DATA}")

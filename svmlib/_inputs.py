@@ -9,6 +9,7 @@ from sklearn.utils import check_array, column_or_1d, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, validate_data
 
+from svmlib._sparse import canonical
 from svmlib.kernels import Kernel
 from svmlib.solvers._arrays import Floats, Ints, Matrix, chunks
 
@@ -30,18 +31,6 @@ def _is_clean(X: Any) -> bool:
     return plain and X.flags.c_contiguous and X.flags.aligned and bool(np.isfinite(X.sum()))
 
 
-def _canonical(X: Any) -> Any:
-    """Sparse input as CSR with sorted indices and no repeated entries. The rest as it is."""
-    if not sp.issparse(X):
-        return X
-    X = sp.csr_array(X)  # a new object, so not even the caller's flags change
-    X.check_format()  # the compiled loops trust the indices
-    if not X.has_canonical_format:
-        X = X.copy()
-        X.sum_duplicates()
-    return X
-
-
 def _checked(model: Any, X: Any, reset: bool) -> Matrix:
     with np.errstate(over="ignore", invalid="ignore"):
         clean = _is_clean(X) and not hasattr(model, "feature_names_in_")
@@ -50,8 +39,8 @@ def _checked(model: Any, X: Any, reset: bool) -> Matrix:
     if clean and X.shape[1] == model.n_features_in_:
         return X
     options = {"accept_sparse": "csr", "dtype": np.float64, "order": "C"}
-    X = _canonical(validate_data(model, X, reset=reset, **options))
-    return X if sp.issparse(X) else np.require(X, requirements="A")
+    X = validate_data(model, X, reset=reset, **options)
+    return sp.csr_array(canonical(X)) if sp.issparse(X) else np.require(X, requirements="A")
 
 
 def training_samples(model: Any, X: Any) -> Any:

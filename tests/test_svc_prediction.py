@@ -278,6 +278,9 @@ def test_attributes_that_do_not_fit_together_are_refused(name, kernel, form):
         for rows in (X[:1], X):
             with pytest.raises(ValueError, match=f"was altered: .*{name}"):
                 pickle.loads(pickle.dumps(model)).predict(form(rows))
+        if np.shape(getattr(model, name)) != whole.shape:
+            with pytest.raises(ValueError, match=f"was altered: .*{name}"):
+                certify(model, form(X), y)
 
 
 @pytest.mark.parametrize("rows", [1, 20])
@@ -330,6 +333,7 @@ def test_parameters_that_are_set_after_a_fit_wait_for_the_next(fitted):
             assert_array_equal(same.decision_function(X), expected)
             assert_allclose(same.decision_function(X[:1]), expected[:1], atol=1e-9)
             assert hasattr(same, "coef_") == (fitted == "linear")
+        assert [c.gap for c in certify(model, X, y)] == pytest.approx(gaps)
     model.set_params(kernel="rbf").fit(X, y)
     assert_array_equal(model.dual_coef_, SVC(gamma=3.0, C=7).fit(X, y).dual_coef_)
 

@@ -75,7 +75,7 @@ def unaligned(array):
 
 def spare_room(D, rng):
     X = sp.csr_array(D)
-    X.data, X.indices = np.r_[X.data, 1e9], np.append(X.indices, np.int32(-5))
+    X.data, X.indices = np.r_[X.data, np.nan], np.append(X.indices, np.int32(-5))
     return X
 
 
@@ -291,6 +291,7 @@ def test_a_malformed_matrix_is_refused_before_anything_follows_its_indices(fault
     for kernel in KERNELS.values():
         model = SVC(kernel=kernel).fit(sp.csr_array(D), y)
         calls += [model.predict, lambda X, model=model: model.fit(X, y)]
+        calls.append(lambda X, model=model: certify(model, X, y))
     for call in calls:
         with pytest.raises(ValueError, match="malformed sparse matrix"):
             call(X)
