@@ -1,15 +1,14 @@
 """What a fit found for each pair of classes, in arrays: 1,300 classes make 844,350 pairs."""
 
 import math
-from collections.abc import Iterator
 from itertools import chain, product
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmlib._gram_noise import Asymmetry
 from svmlib._pairs import OneVsOne
-from svmlib.certificate import Certificate
+from svmlib.certificate import Certificate, Certificates
 from svmlib.solvers._arrays import Floats, Ints, Matrix
 from svmlib.solvers._compiled.figures import CONVERGED, ROUNDING, grade, tally
 from svmlib.solvers._compiled.pairs import GRADE, PENDING, PRIMAL, RESULT_COLUMNS, STEPS, B
@@ -36,10 +35,6 @@ class Answers:
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def __iter__(self) -> Iterator["Answer"]:
-        columns = (self.results[:, column].tolist() for column in (B, STEPS, GRADE))
-        return (Answer(self, k, *row) for k, row in enumerate(zip(*columns, strict=True)))
-
     def record(self, k: int, solution: Solution, tol: float) -> None:
         fate = solution.steps, solution.grade(tol), solution.limit == "max_time"
         self.results[k] = *solution.figures[:STEPS], *fate
@@ -62,6 +57,14 @@ class Answers:
                 self.results[untouched[alike], PRIMAL] = totals[alike].sum(axis=1)
 
     @property
+    def intercepts(self) -> Floats:
+        return self.results[:, B].copy()
+
+    @property
+    def steps(self) -> NDArray[np.int32]:
+        return np.minimum(self.results[:, STEPS], 2**31 - 1).astype(np.int32)
+
+    @property
     def failed(self) -> Ints:
         return (self.results[:, GRADE] < CONVERGED).nonzero()[0]
 
@@ -71,19 +74,6 @@ class Answers:
         classes = self.labels[a], self.labels[b]
         return certificate_of(figures.tolist(), classes, bool(self.convex[k]))
 
-
-class Answer(NamedTuple):
-    """One pair of `Answers`."""
-
-    answers: Answers
-    k: int
-    b: float
-    steps: float
-    grade: float
-
-    @property
-    def certificate(self) -> Certificate:
-        return self.answers.certificate(self.k)
-
-    def converged(self, tol: float) -> bool:
-        return self.grade >= CONVERGED
+    def certificates(self) -> Certificate | Certificates:
+        found = Certificates(map(self.certificate, range(len(self))))
+        return found[0] if len(found) == 1 else found

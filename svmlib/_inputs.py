@@ -135,6 +135,14 @@ def sample_weights(sample_weight: Any, n: int) -> Floats | None:
     return weights
 
 
+def without_lost_classes(class_weight: Any, y: NDArray[Any], kept: Ints) -> Any:
+    """``class_weight`` less the classes whose rows all have weight zero. They are no typos."""
+    if not isinstance(class_weight, dict):
+        return class_weight
+    lost = set(y.tolist()) - set(y[kept].tolist())
+    return {label: weight for label, weight in class_weight.items() if label not in lost}
+
+
 class Classes(NamedTuple):
     labels: NDArray[Any]
     members: list[Ints]  # the rows of each class

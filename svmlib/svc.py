@@ -3,6 +3,7 @@
 import copy
 import warnings
 from dataclasses import asdict
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from svmlib.certificate import Certificate, Certificates
 from svmlib.kernels import Linear
 
 if TYPE_CHECKING:
+    from svmlib._answers import Answers
     from svmlib._fitted import Fitted
     from svmlib._votes import Answer
     from svmlib._weights import Weights
@@ -28,6 +30,7 @@ __all__ = ["SVC"]
 
 _FORMAT = 1  # of the pickled state
 _KERNEL_PARAMS = ("kernel", "degree", "coef0")  # γ is kept as a number, in ``_gamma``
+_FEW_PAIRS = 100  # beyond this, the certificates become objects only when they are asked for
 _NO_PROBABILITY = (
     "svmlib.SVC has no probability estimates. Use "
     "sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False) instead."
@@ -66,7 +69,8 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     certificate_ : Certificate, or a tuple with one for each pair of classes
-        The duality gap and the KKT violation, from gradients that are computed afresh.
+        The duality gap and the KKT violation, from gradients that are computed afresh. The gap
+        allows for rounding, so it errs on the high side.
 
     Examples
     --------
@@ -136,7 +140,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.probability and self.probability != "deprecated":
             raise ValueError(_NO_PROBABILITY)
         draft = object.__new__(type(self))
-        stale = ("feature_names_in_", "n_features_in_", "_weights")
+        stale = ("feature_names_in_", "n_features_in_", "_weights", "certificate_")
         draft.__dict__ = {key: value for key, value in vars(self).items() if key not in stale}
         for message in draft._fit(X, y, sample_weight):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -159,9 +163,11 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y = _inputs.labels(self, X, y)
         weights, n = _inputs.sample_weights(sample_weight, len(y)), len(y)
         kept = None if weights is None or weights.all() else weights.nonzero()[0]
+        class_weight = self.class_weight
         if weights is not None and kept is not None:
+            class_weight = _inputs.without_lost_classes(class_weight, y, kept)
             y, weights = y[kept], weights[kept]
-        classes = _inputs.group(y, weights, self.class_weight)
+        classes = _inputs.group(y, weights, class_weight)
         self._gamma = 0.0
         if self.kernel in ("rbf", "poly", "sigmoid"):
             self._gamma = _inputs.resolve_gamma(self.gamma, X if kept is None else X[kept], weights)
@@ -171,7 +177,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         kernel = _kernel.KernelChoice.of(self)
         scheme = _pairs.OneVsOne(kernel.points(X, kept), classes, float(self.C), weights)
         warm = _warm.WarmStart(self, kernel, X, n, classes, kept) if self.warm_start else None
-        table, solutions = _training.train(self, kernel, scheme, warm)
+        table, answers = _training.train(self, kernel, scheme, warm)
         self._kept_rows = [] if warm is None else [(warm.key, warm.keep)]
 
         used = np.count_nonzero(table, axis=0) > 0
@@ -180,17 +186,17 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, self.class_weight_ = classes.labels, classes.weight
         self.n_support_ = np.array([len(rows) for rows in by_class], dtype=np.int32)
         self._store_support(X, support if kept is None else kept[support], table[:, support])
-        self.intercept_ = np.array([solution.b for solution in solutions])
-        self._coef = _training.linear_weights(scheme.points, solutions, X)
-        self.n_iter_ = np.array([min(s.steps, 2**31 - 1) for s in solutions], dtype=np.int32)
-        self.fit_status_ = int(not all(solution.converged(self.tol) for solution in solutions))
+        self.intercept_, self.n_iter_ = answers.intercepts, answers.steps
+        self._coef = _training.linear_weights(scheme.points, answers, X)
+        self.fit_status_ = int(len(answers.failed) > 0)
         self.shape_fit_ = X.shape if hasattr(X, "shape") else (n,)
-        certificates = [solution.certificate for solution in solutions]
-        self.certificate_: Any = (
-            certificates[0] if len(solutions) == 1 else Certificates(certificates)
-        )
+        self._answers: Answers | None = answers
         self._fitted_C = float(self.C)
-        messages = _training.complaints(self, solutions)
+        messages = _training.complaints(self, answers)
+        answers.weights = None  # they are in ``_coef``
+        if len(answers) <= _FEW_PAIRS:
+            self.certificate_ = answers.certificates()
+            self._answers = None
         self._watch_weights()  # last, or the fit's own reading of its arrays would count
         return messages
 
@@ -264,6 +270,14 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         winners = decide(model, self._weights, X, "best ovr" if self.break_ties else "most votes")
         return np.asarray(self.classes_).take(winners)
 
+    @cached_property
+    def certificate_(self) -> Any:
+        """The duality gap and the KKT report: one for each pair, if there are several."""
+        if (answers := vars(self).get("_answers")) is None:
+            check_is_fitted(self, "support_")
+            raise AttributeError("certificate_")
+        return answers.certificates()
+
     @property
     def coef_(self) -> Any:
         """The weights w of a linear kernel, one row for each pair of classes. Read-only."""
@@ -302,6 +316,8 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The parameters, arrays and numbers. None of the package's internals is stored."""
         state = {**vars(self), "format_version": _FORMAT}
         state.pop("_kept_rows", None)
+        if state.pop("_answers", None) is not None:
+            state["certificate_"] = self.certificate_
         if (weights := state.pop("_weights", None)) and (fitted := self._readable()):
             state["_coef"] = weights.current(fitted)
         if "_fitted_kernel" in state and not self._kernel_was_changed():

@@ -80,3 +80,9 @@ def test_samples(kind, kernel):
 def test_only_the_ratios_of_weights_matter_to_gamma():
     huge, plain = SVC(C=1e-308).fit(X, y, np.full(30, 1e308)), SVC().fit(X, y)
     assert huge.decision_function(X) == pytest.approx(plain.decision_function(X), abs=1e-2)
+
+
+def test_class_weight_may_name_a_class_whose_rows_have_no_weight():
+    assert SVC(class_weight={0: 2, 2: 3}).fit(X, y, y < 2).class_weight_.tolist() == [2, 1]
+    with pytest.raises(ValueError, match="not in class_weight"):
+        SVC(class_weight={0: 2, 7: 3}).fit(X, y, y < 2)

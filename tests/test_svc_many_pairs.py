@@ -1,5 +1,6 @@
 """Many small pairs of classes: the same answers as one by one, within the limits of a fit."""
 
+import pickle
 import tracemalloc
 from itertools import combinations, count
 
@@ -165,4 +166,14 @@ def test_memory_is_little_more_than_the_model(kernel):
     model = SVC(kernel=kernel, n_jobs=1).fit(X, y)
     held, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert len(model.intercept_) == 11_175 and peak - held < 15e6
+    assert len(model.intercept_) == 11_175 and peak - held < 15e6 and held < 5e6
+
+
+def test_certificates_that_wait_to_be_read_follow_pickles_and_refits():
+    X, y = classes(20)
+    model = SVC().fit(X, y)
+    loaded = pickle.loads(pickle.dumps(model))
+    assert len(loaded.certificate_) == 190 and loaded.certificate_ == model.certificate_
+    assert len(model.fit(X[y < 19], y[y < 19]).certificate_) == 171
+    assert model.fit(X, y == 0).certificate_.classes == (False, True)
+    assert not hasattr(SVC(), "certificate_")
