@@ -232,7 +232,7 @@ def _atom(bound: set[Index], factors: list[Factor]) -> Atom:
         uses = (f.head.name if f.op == "symbol" else f.op for f in factors if i in f.indices)
         return i.size, sorted(uses)
 
-    work.spend(30 + 2 * len(bound) * len(factors))
+    work.spend(50 + 3 * len(bound) * len(factors))
     ordered = sorted(bound, key=role)
     alike = [list(group) for _, group in groupby(ordered, key=role)]
     need(math.prod(math.factorial(len(g)) for g in alike) <= MAX_RELABELINGS, TOO_LARGE)

@@ -44,7 +44,9 @@ def total(*weighted: tuple[Any, Polynomial]) -> Polynomial:
 
 
 def product(p: Polynomial, q: Polynomial) -> Polynomial:
-    work.spend(2 + 2 * sum(map(work.length, p.values())) * sum(map(work.length, q.values())))
+    numbers = sum(map(work.length, p.values())) * sum(map(work.length, q.values()))
+    factors = len(q) * sum(map(len, p)) + len(p) * sum(map(len, q))
+    work.spend(2 + 2 * numbers + factors // 3)
     result: Polynomial = {}
     for a, c in p.items():
         for b, d in q.items():
@@ -122,7 +124,7 @@ class Attempt:
         self.solved.append((unknown, by))
         visited = sum(len(p) for p, _ in self.constraints)
         self.work += visited
-        work.spend(20 + 3 * visited + 3 * sum(len(f.argument) for f in self.functions.values()))
+        work.spend(20 + 2 * visited + 2 * sum(len(f.argument) for f in self.functions.values()))
         self.constraints = [(_replaced(p, unknown, by), r) for p, r in self.constraints]
         self.functions = {
             u: Function(f.op, _replaced(f.argument, unknown, by)) for u, f in self.functions.items()
@@ -190,7 +192,7 @@ class Attempt:
 
     def next_unknown(self) -> int:
         """Prefer the unknowns that keep the equations from being linear."""
-        work.spend(5 * sum(len(p) for p, _ in self.constraints))
+        work.spend(3 * sum(len(p) for p, _ in self.constraints))
         weights: Counter[int] = Counter()
         arguments = [(f.argument, "function") for f in self.functions.values()]
         for p, relation in self.constraints + arguments:

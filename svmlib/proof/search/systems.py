@@ -103,7 +103,7 @@ class System:
 
     def attempt(self, random: Random, known: Mapping[Symbol, Any], lively: bool) -> Point | None:
         """One try at completing the `known` tables, in which None marks a number to be found."""
-        work.spend(100 + 30 * len(self.unknowns))
+        work.spend(100 + 15 * len(self.unknowns))
         attempt = Attempt(self.constraints, self.functions, random, lively)
         if self.functions and random.random() < 0.6:
             _spell_out_functions(attempt, random)
