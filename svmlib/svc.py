@@ -326,7 +326,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             stored = state["certificate_"]
             certificates = stored if isinstance(stored, tuple) else [stored]
             state["certificate_"] = [asdict(certificate) for certificate in certificates]
-        return state
+        return dict(sorted(state.items()))  # the same, whatever was read first
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = copy.copy(state)

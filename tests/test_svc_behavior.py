@@ -282,7 +282,9 @@ def test_a_stored_state_still_loads():
 
 
 def python(code, **options):
-    return subprocess.check_output([sys.executable, "-c", code], text=True, **options).strip()
+    return subprocess.check_output(
+        [sys.executable, "-c", code], encoding="utf-8", **options
+    ).strip()
 
 
 def test_import_loads_nothing_heavy():

@@ -11,7 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from svmlib import SVC
 
-CASES = json.loads((Path(__file__).parent / "data" / "solver_cases.json").read_text())
+CASES = json.loads(
+    (Path(__file__).parent / "data" / "solver_cases.json").read_text(encoding="utf-8")
+)
 
 
 def fit(case, tol):

@@ -318,7 +318,7 @@ def products(A, B):
 CHOICES = ["linear", "rbf", "poly", "precomputed", Polynomial(2), RBF() + Linear(), products]
 
 
-@pytest.mark.parametrize("fitted", CHOICES, ids=str)
+@pytest.mark.parametrize("fitted", CHOICES)
 def test_parameters_that_are_set_after_a_fit_wait_for_the_next(fitted):
     X, y = data(3)
     X = X @ X.T  # which every kernel can take
@@ -348,7 +348,6 @@ def test_a_kernels_own_parameters_wait_for_the_next_fit_too():
 @pytest.mark.parametrize(
     ("fitted", "stored"),
     [("rbf", "linear"), ("rbf", RBF()), (RBF(), "rbf"), ("poly", products), (products, RBF())],
-    ids=str,
 )
 def test_a_stored_state_that_belies_its_kernel_asks_for_a_fit(fitted, stored):
     X, y = data(2)

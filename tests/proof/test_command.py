@@ -188,7 +188,10 @@ def test_the_report_is_utf8_whatever_the_locale(tmp_path):
     assert result.returncode == 0 and "ξ" in result.stdout and "α" in result.stderr
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+STARTS = {"fork", "forkserver", "spawn"} & {*multiprocessing.get_all_start_methods()}
+
+
+@pytest.mark.parametrize("method", sorted(STARTS))
 def test_the_book_is_checked_however_processes_start(method):
     script = (
         f"import multiprocessing, runpy; multiprocessing.set_start_method({method!r})\n"
