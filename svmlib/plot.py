@@ -87,7 +87,7 @@ def _checked_signs(model: Any, points: Floats, y: ArrayLike) -> NDArray[np.int_]
         )
     if len(getattr(model, "classes_", ())) != 2:
         raise ValueError("Margins belong to a model of two classes. Fit one pair of classes.")
-    if getattr(_unwrap(model)[1], "kernel", None) == "precomputed":
+    if _fitted_kernel(_unwrap(model)[1]) == "precomputed":
         raise ValueError("A precomputed kernel has no values between the points. Pass a callable.")
     labels = np.ravel(y)
     if len(labels) != len(points):
@@ -95,6 +95,13 @@ def _checked_signs(model: Any, points: Floats, y: ArrayLike) -> NDArray[np.int_]
     if not np.isin(labels, model.classes_).all():
         raise ValueError(f"y has labels other than the model's classes, {model.classes_}.")
     return np.where(labels == model.classes_[1], 1, -1)
+
+
+def _fitted_kernel(classifier: Any) -> Any:
+    """The kernel that it predicts with. svmlib's ``SVC`` keeps that of its fit."""
+    if fitted := getattr(classifier, "_fitted_kernel", None):
+        return fitted["kernel"]
+    return getattr(classifier, "kernel", None)
 
 
 def _grid(points: Floats) -> tuple[Floats, Floats]:

@@ -103,3 +103,11 @@ def test_bad_input_names_its_cause(SVC):
     ]:
         with pytest.raises(ValueError, match=cause):
             decision_boundary(model, points, labels)
+
+
+def test_the_fitted_kernel_decides_whether_a_model_can_be_drawn():
+    model = svmlib.SVC().fit(X, y).set_params(kernel="precomputed")
+    assert any(isinstance(c, ContourSet) for c in decision_boundary(model, X, y).collections)
+    model.fit(X @ X.T, y).set_params(kernel="rbf")
+    with pytest.raises(ValueError, match="no values between the points"):
+        decision_boundary(model, X, y)
