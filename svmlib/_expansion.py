@@ -15,7 +15,7 @@ from svmlib.solvers._rows import sparse_rows
 BLOCK = 2**17  # numbers held for one run of pairs
 
 
-def _coefficients(
+def pair_betas(
     table: Floats, members: list[Ints], pairs: Ints, width: int = 0
 ) -> Iterator[tuple[slice, Matrix]]:
     """Runs of pairs, each with a sparse matrix that has a pair's β in each row."""
@@ -37,7 +37,7 @@ def pair_weights(
     X: Matrix, table: Floats, members: list[Ints], pairs: Ints, summed: Ints, own: dict[int, Matrix]
 ) -> Matrix:
     """Each pair's w: Σβx for the pairs ``summed``, the row that a solver kept in ``own``, or 0."""
-    runs = _coefficients(table, members, pairs[summed]) if len(summed) else iter(())
+    runs = pair_betas(table, members, pairs[summed]) if len(summed) else iter(())
     if not sp.issparse(X):
         weights = np.zeros((len(pairs), X.shape[1]))
         for run, beta in runs:
@@ -80,7 +80,7 @@ def dual_coef_error(
     vectors, weights = sp.csr_array(narrowed(vectors, columns)), narrowed(weights, columns)
     reach, stored = as_dense(abs(vectors).max(axis=0)).ravel(), sparse_rows(vectors)
     members, worst = [np.arange(a, b) for a, b in pairwise(edges)], 0.0
-    for run, beta in _coefficients(table, members, pairs, len(reach)):
+    for run, beta in pair_betas(table, members, pairs, len(reach)):
         matrix = beta.indptr.astype(np.int64), beta.indices.astype(np.int64), beta.data
         w = np.array(as_dense(weights[run]), order="C")
         worst = max(worst, largest_drift(*matrix, stored, reach, w, np.empty(len(reach))))

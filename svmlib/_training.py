@@ -39,14 +39,15 @@ class Trained(NamedTuple):
 
 def train(model: Any, kernel: KernelChoice, scheme: OneVsOne, warm: WarmStart | None) -> Trained:
     # The caller's function may not be safe in threads, and may want BLAS's.
-    compiled = kernel.formula is not None or kernel.kernel == "precomputed"
+    formula = kernel.formula
+    compiled = formula is not None or kernel.kernel == "precomputed"
     control = Control(model.n_jobs if compiled else 1, model.max_time)
     uses_blas = compiled and not isinstance(scheme.points, CompressedPoints)
     hold = BLAS.single_threaded if uses_blas or len(scheme.points) > 2048 else nullcontext
     fit = _Fit(model, kernel, scheme, warm, control)
     try:
         with control, hold():
-            if kernel.formula is None:
+            if formula is None:
                 fit.prepare_supplied_kernel()
             fit.solve_together()
             fit.solve_one_by_one()
@@ -73,7 +74,8 @@ class _Fit:
         self.memory = model.cache_size * 2**20
         self.table = np.ascontiguousarray(warm.table(scheme)) if warm else scheme.new_table()
         self.warm, self.keep = bool(warm and self.table.any()), warm.keep if warm else None
-        self.answers, self.own_weights = Answers(scheme), dict[int, Matrix]()
+        self.answers = Answers(scheme)
+        self.own_weights: dict[int, Matrix] = {}
         self.progress = Progress(len(self.answers), self.tol, bool(model.verbose))
 
     def prepare_supplied_kernel(self) -> None:
@@ -124,6 +126,8 @@ class _Fit:
 
     def solve_one_by_one(self) -> None:
         control, left = self.control, self.answers.results[:, PENDING].nonzero()[0]
+        if len(left) == 0:
+            return
         # With fewer pairs than that, threads do better to share each pair's kernel rows.
         parallel = (
             len(left) > 1 and len(self.scheme.points) > 500 and len(left) >= 1.5 * control.threads
@@ -161,7 +165,7 @@ class _Fit:
         """Give every pair its figures, and with the linear kernel its w."""
         scheme, answers, results = self.scheme, self.answers, self.answers.results
         touched = results[:, GRADE] != UNTOUCHED
-        if not touched.all():
+        if np.count_nonzero(touched) < len(touched):
             answers.record_untouched(scheme, self.tol)
         if isinstance(scheme.points, LinearPoints):
             touched[list(self.own_weights)] = False
@@ -170,7 +174,7 @@ class _Fit:
             answers.weights = pair_weights(features.matrix, *pairs)
             if len(summed):  # the compiled loop saw centered points
                 results[summed, B_LOW : B + 1] -= (answers.weights @ features.center)[summed, None]
-        if not (np.isfinite(results[:, B]).all() and np.isfinite(results[:, DUAL]).all()):
+        if not (np.isfinite(results[:, B]) & np.isfinite(results[:, DUAL])).all():
             raise ValueError(NOT_FINITE)
 
 

@@ -7,10 +7,12 @@ the vectors is spared until someone has had them in hand.
 
 import threading
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
 
+from svmlib._expansion import pair_betas
 from svmlib._fitted import Fitted
 from svmlib._sparse import canonical
 from svmlib.solvers._arrays import EPS, Matrix, read_only
@@ -46,7 +48,7 @@ class Weights:
             return self._coef
         known, coef = self._edited
         if fingerprint != known:
-            parts = [_combine(beta, fitted.vectors) for beta in _betas(fitted)]
+            parts = [_combine(beta, fitted.vectors) for _, beta in _betas(fitted)]
             coef = canonical(sp.vstack(parts)) if sp.issparse(parts[0]) else np.vstack(parts)
             self._edited = (fingerprint, coef)
         return coef
@@ -56,9 +58,8 @@ class Weights:
         if self._drift is None:
             if not self.untouched and _fingerprint(fitted) != self._fingerprint:
                 return 0.0  # Σβx is the model
-            lengths, start, drift = _lengths(fitted.vectors), 0, 0.0
-            for beta in _betas(fitted):
-                rows = slice(start, start := start + beta.shape[0])
+            lengths, drift = _lengths(fitted.vectors), 0.0
+            for rows, beta in _betas(fitted):
                 apart = _lengths(_combine(beta, fitted.vectors) - self._coef[rows])
                 drift = max(drift, float((apart + 4 * EPS * (abs(beta) @ lengths)).max()))
             self._drift = drift
@@ -76,16 +77,11 @@ def _fingerprint(fitted: Fitted) -> Fingerprint:
     return tuple(int(checksum(words.view(f"u{words.itemsize}"))) for words in flat)
 
 
-def _betas(fitted: Fitted) -> Iterator[Matrix]:
-    """For each class, the sparse β of its pairs with the later ones: [pair, support vector]."""
-    coef, starts = fitted.coef, fitted.starts
-    for a in range(len(coef)):
-        own, later = np.arange(starts[a], starts[a + 1]), np.arange(starts[a + 1], starts[-1])
-        pairs = np.arange(len(coef) - a)
-        rows = np.r_[pairs.repeat(len(own)), pairs.repeat(np.diff(starts[a + 1 :]))]
-        columns = np.r_[np.tile(own, len(pairs)), later]
-        entries = np.r_[coef[a:, own].ravel(), coef[a, later]]
-        yield sp.csr_array((entries, (rows, columns)), (len(pairs), fitted.n_vectors))
+def _betas(fitted: Fitted) -> Iterator[tuple[slice, Matrix]]:
+    members = [np.arange(a, b) for a, b in pairwise(fitted.starts)]
+    pairs = np.column_stack(np.triu_indices(fitted.n_classes, 1))
+    width = 1 if sp.issparse(fitted.vectors) else fitted.vectors.shape[1]
+    return pair_betas(fitted.coef, members, pairs, width)
 
 
 def _combine(beta: Matrix, vectors: Matrix) -> Matrix:

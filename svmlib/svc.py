@@ -4,6 +4,7 @@ import copy
 import warnings
 from dataclasses import asdict
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -30,6 +31,7 @@ __all__ = ["SVC"]
 
 _FORMAT = 1  # of the pickled state
 _KERNEL_PARAMS = ("kernel", "degree", "coef0")  # γ is kept as a number, in ``_gamma``
+_PARAM_VALUES = attrgetter(*_parameters.OPTIONS)
 _FEW_PAIRS = 100  # beyond this, the certificates become objects only when they are asked for
 _NO_PROBABILITY = (
     "svmlib.SVC has no probability estimates. Use "
@@ -141,7 +143,9 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(_NO_PROBABILITY)
         draft = object.__new__(type(self))
         stale = ("feature_names_in_", "n_features_in_", "_weights", "certificate_")
-        draft.__dict__ = {key: value for key, value in vars(self).items() if key not in stale}
+        draft.__dict__ = vars(self).copy()
+        for key in stale:
+            vars(draft).pop(key, None)
         for message in draft._fit(X, y, sample_weight):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.__dict__ = draft.__dict__  # one assignment, so Ctrl-C cannot leave half a model
@@ -149,11 +153,13 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _check_params(self) -> None:
         ours, constraints = SVC._parameter_constraints, self._parameter_constraints
+        if constraints is ours:
+            _parameters.check_all(_PARAM_VALUES(self), type(self).__name__)
+            return
         for name, kinds in ours.items():
             if constraints.get(name) is kinds:
                 _parameters.check(name, getattr(self, name), type(self).__name__)
-        if constraints is not ours:  # a subclass has rules of its own
-            self._validate_params()
+        self._validate_params()  # the subclass's own rules
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> list[str]:
         """Set every fitted attribute, and return the warnings to give."""
@@ -180,12 +186,12 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table, answers = _training.train(self, kernel, scheme, warm)
         self._kept_rows = [] if warm is None else [(warm.key, warm.keep)]
 
-        used = np.count_nonzero(table, axis=0) > 0
+        used = table.any(axis=0)
         by_class = [rows[used[rows]] for rows in classes.members]
         support = np.concatenate(by_class)
         self.classes_, self.class_weight_ = classes.labels, classes.weight
         self.n_support_ = np.array([len(rows) for rows in by_class], dtype=np.int32)
-        self._store_support(X, support if kept is None else kept[support], table[:, support])
+        self._store_support(X, support if kept is None else kept[support], table.take(support, 1))
         self.intercept_, self.n_iter_ = answers.intercepts, answers.steps
         self._coef = _training.linear_weights(scheme.points, answers, X)
         self.fit_status_ = int(len(answers.failed) > 0)

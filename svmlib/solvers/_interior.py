@@ -114,8 +114,11 @@ class InteriorPoint:
             scaled = self.A[rows] * np.sqrt(theta[rows, None])
             return np.asarray(scaled.T @ scaled)
 
-        total = np.zeros((d, d))
-        blocks = chunks(n, max(int(3e5 / row_cost), 2 * d))
+        size = max(int(3e5 / row_cost), 2 * d)
+        if n <= size:
+            self.control.check()
+            return block(slice(0, n))
+        total, blocks = np.zeros((d, d)), chunks(n, size)
         for group in chunks(len(blocks), 8):  # so that few partial sums are held at once
             for part in self.control.map(block, blocks[group], n * row_cost):
                 total += part
@@ -128,7 +131,7 @@ def _cholesky(lower: Floats, ridge: Floats) -> Floats | None:
     if not np.isfinite(diagonal).all():
         return None
     for extra in (4 * EPS, 1e-13, 1e-10):
-        np.fill_diagonal(lower, diagonal * (1 + extra))
+        lower.flat[:: len(lower) + 1] = diagonal * (1 + extra)
         factor, failed = dpotrf(lower.T, clean=False)
         if not failed:
             return np.asarray(factor)

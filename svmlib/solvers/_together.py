@@ -7,7 +7,7 @@ import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def sorted_classes(
 ) -> tuple[Points, loop.Classes]:
     """The points in the order of their classes, and what the compiled loop needs of each."""
     order, constant = np.concatenate(members), hidden_constant(points)
-    starts = np.array([0, *map(len, members)]).cumsum()
+    starts = np.array([0, *accumulate(map(len, members))], np.int64)
     ordered = points.take(order).for_rows()
     lengths, jitter = ordered.error_scales
     if isinstance(points, LinearPoints):  # w = Σβx is rounded, and then meets the caller's points
@@ -136,8 +136,10 @@ class Together:
         """This thread's memory."""
         if not hasattr(self._own, "scratch"):
             width = padded(largest + 1)
-            lengths = (loop.STATE_ROWS, width, source.panels.shape[1] // WIDTH)
-            state, rows, panels = (aligned(1, length * width)[0] for length in lengths)
+            first, second = loop.STATE_ROWS, loop.STATE_ROWS + width
+            block = aligned(second + source.panels.shape[1] // WIDTH, width)
+            state, rows = block[:first].ravel(), block[first:second].ravel()
+            panels = block[second:].ravel()
             newton, indices = np.empty(MOST_FREE**2), np.empty((5, width), np.int64)
             self._own.scratch = loop.Scratch(state, rows, panels, newton, indices)
         scratch: loop.Scratch = self._own.scratch
