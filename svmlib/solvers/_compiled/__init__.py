@@ -38,3 +38,12 @@ def compiled(function: F) -> F:
 def inlined(function: F) -> F:
     """Compile a helper into each compiled function that calls it."""
     return cast(F, _njit(forceinline=True, no_cpython_wrapper=True)(function))
+
+
+def pasted(function: F) -> F:
+    """Compile a large helper only as part of its one caller.
+
+    numba optimizes all that a function calls again with that function, so each level of calls
+    would lengthen the first fit by seconds.
+    """
+    return cast(F, _njit(inline="always", no_cpython_wrapper=True)(function))

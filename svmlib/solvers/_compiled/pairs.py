@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmlib.solvers._arrays import WIDTH, Floats, Ints
-from svmlib.solvers._compiled import compiled, inlined
+from svmlib.solvers._compiled import compiled, inlined, pasted
 from svmlib.solvers._compiled.figures import (
     CONVERGED,
     SETTLED,
@@ -116,7 +116,7 @@ def refresh(state: Floats, cache: Cache, source: Source, slots: Ints) -> None:
         state[G, t] = state[LABEL, t] - state[SCORE, t]
 
 
-@inlined
+@pasted
 def climb(
     state: Floats,
     cache: Cache,
@@ -156,7 +156,7 @@ def grade_of(figures: Figures, tol: float) -> int:
     return grade(figures.violation, figures.floor, figures.relative_gap, tol)
 
 
-@inlined
+@pasted
 def stretched(
     state: Floats,
     cache: Cache,
@@ -183,7 +183,7 @@ def stretched(
     return figures
 
 
-@inlined
+@pasted
 def solve_one(
     state: Floats,
     cache: Cache,
