@@ -145,7 +145,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         stale = ("feature_names_in_", "n_features_in_", "_weights", "certificate_")
         draft.__dict__ = vars(self).copy()
         for key in stale:
-            vars(draft).pop(key, None)
+            draft.__dict__.pop(key, None)
         for message in draft._fit(X, y, sample_weight):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.__dict__ = draft.__dict__  # one assignment, so Ctrl-C cannot leave half a model
@@ -186,7 +186,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table, answers = _training.train(self, kernel, scheme, warm)
         self._kept_rows = [] if warm is None else [(warm.key, warm.keep)]
 
-        used = table.any(axis=0)
+        used = np.logical_or.reduce(table, axis=0)
         by_class = [rows[used[rows]] for rows in classes.members]
         support = np.concatenate(by_class)
         self.classes_, self.class_weight_ = classes.labels, classes.weight
