@@ -8,7 +8,8 @@ from svmlib._arrays import Floats
 
 EPS32 = float(np.finfo(np.float32).eps)
 SINGLE_NOISE = 32 * EPS32  # in a float32 kernel value, after a long sum or an exponential
-SINGLE_ASYMMETRY = 2e-4  # what ‖x‖² - 2⟨x, z⟩ + ‖z‖² leaves in float32 on unscaled data
+# What ‖x‖² - 2⟨x, z⟩ + ‖z‖² leaves in float32 on unscaled data. It varies tenfold with the BLAS.
+SINGLE_ASYMMETRY = 1e-3
 
 
 def is_single(K: Floats) -> bool:
