@@ -24,7 +24,7 @@ def complaints(model: Any, answers: Answers) -> list[str]:
     """The text of each `ConvergenceWarning`, for a model whose fitted attributes are set."""
     messages = [
         answers.asymmetry.warning,
-        None if np.count_nonzero(answers.convex) == len(answers) else NOT_CONVEX,
+        None if answers.convex.all() else NOT_CONVEX,
         _shortfall(model, answers),
         None if answers.weights is None else _drift(model, answers),
     ]

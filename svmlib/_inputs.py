@@ -106,8 +106,7 @@ def _are_clearly_classes(y: NDArray[Any]) -> bool:
     if not (whole or kind in "biuU"):
         return False
     most = max(len(y) // 2, 2)
-    narrow = kind != "U" and int(y[y.argmax()]) - int(y[y.argmin()]) < most  # quicker than max
-    return narrow or len(np.unique(y)) <= most
+    return (kind != "U" and int(y.max()) - int(y.min()) < most) or len(np.unique(y)) <= most
 
 
 def sample_weights(sample_weight: Any, n: int) -> Floats | None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from numbers import Integral, Real
 from types import NoneType
 from typing import Any, NamedTuple
@@ -28,7 +27,6 @@ _NONE = Option(NoneType, "None")
 _BOOLEAN = [Option(bool, "a bool"), Option(np.bool_, "a NumPy bool")]
 _POSITIVE = Option(Real, "a finite number above 0", lambda x: 0 < x < math.inf)
 _COUNT = Option(Integral, "an integer of at least 0", lambda n: n >= 0)
-_PLAIN = frozenset({bool, int, float, np.float64, str, NoneType})
 
 OPTIONS: dict[str, list[Option]] = {
     "C": [Option(Real, "a number above 0", lambda C: C > 0)],
@@ -71,18 +69,6 @@ def check(name: str, value: object, owner: str) -> None:
     raise _error_class()(
         f"The {name!r} parameter of {owner} must be {allowed}. Got {value!r} instead."
     )
-
-
-def check_all(values: tuple[object, ...], owner: str) -> None:
-    """`check` a value for each of `OPTIONS`. Plain ones cannot change, so they pass only once."""
-    plain = _PLAIN.issuperset(map(type, values))
-    (_check_each if plain else _check_each.__wrapped__)(owner, *values)
-
-
-@lru_cache(maxsize=256, typed=True)
-def _check_each(owner: str, *values: object) -> None:
-    for name, value in zip(OPTIONS, values, strict=True):
-        check(name, value, owner)
 
 
 def _error_class() -> type[ValueError]:

@@ -165,7 +165,7 @@ class _Fit:
         """Give every pair its figures, and with the linear kernel its w."""
         scheme, answers, results = self.scheme, self.answers, self.answers.results
         touched = results[:, GRADE] != UNTOUCHED
-        if np.count_nonzero(touched) < len(touched):
+        if not touched.all():
             answers.record_untouched(scheme, self.tol)
         if isinstance(scheme.points, LinearPoints):
             touched[list(self.own_weights)] = False

@@ -4,7 +4,6 @@ import copy
 import warnings
 from dataclasses import asdict
 from functools import cached_property
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -31,7 +30,6 @@ __all__ = ["SVC"]
 
 _FORMAT = 1  # of the pickled state
 _KERNEL_PARAMS = ("kernel", "degree", "coef0")  # γ is kept as a number, in ``_gamma``
-_PARAM_VALUES = attrgetter(*_parameters.OPTIONS)
 _FEW_PAIRS = 100  # beyond this, the certificates become objects only when they are asked for
 _NO_PROBABILITY = (
     "svmlib.SVC has no probability estimates. Use "
@@ -143,9 +141,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(_NO_PROBABILITY)
         draft = object.__new__(type(self))
         stale = ("feature_names_in_", "n_features_in_", "_weights", "certificate_")
-        draft.__dict__ = vars(self).copy()
-        for key in stale:
-            draft.__dict__.pop(key, None)
+        draft.__dict__ = {key: value for key, value in vars(self).items() if key not in stale}
         for message in draft._fit(X, y, sample_weight):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.__dict__ = draft.__dict__  # one assignment, so Ctrl-C cannot leave half a model
@@ -153,13 +149,11 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _check_params(self) -> None:
         ours, constraints = SVC._parameter_constraints, self._parameter_constraints
-        if constraints is ours:
-            _parameters.check_all(_PARAM_VALUES(self), type(self).__name__)
-            return
         for name, kinds in ours.items():
             if constraints.get(name) is kinds:
                 _parameters.check(name, getattr(self, name), type(self).__name__)
-        self._validate_params()  # the subclass's own rules
+        if constraints is not ours:  # a subclass has rules of its own
+            self._validate_params()
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> list[str]:
         """Set every fitted attribute, and return the warnings to give."""

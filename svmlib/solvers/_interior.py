@@ -131,7 +131,7 @@ def _cholesky(lower: Floats, ridge: Floats) -> Floats | None:
     if not np.isfinite(diagonal).all():
         return None
     for extra in (4 * EPS, 1e-13, 1e-10):
-        lower.flat[:: len(lower) + 1] = diagonal * (1 + extra)
+        np.fill_diagonal(lower, diagonal * (1 + extra))
         factor, failed = dpotrf(lower.T, clean=False)
         if not failed:
             return np.asarray(factor)
