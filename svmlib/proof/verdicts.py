@@ -265,7 +265,9 @@ def _with_solutions(claim: Formula, context: Context) -> tuple[Context, list[Fac
 
 def _advice(claim: Formula, stuck: Sequence[Formula]) -> str:
     part = stuck[0] if stuck else claim
-    left = f"{remainder(part)} {part.relation} 0" if isinstance(part, Claim) else part
+    left = f"to show that {part}"
+    if isinstance(part, Claim):
+        left = f"{remainder(part)} {part.relation} 0"
     return (
         f"No proof and no counterexample was found. What remains is {left}. Try smaller steps, "
         "write out the square or the product that makes it true, split it into cases, give what "

@@ -7,17 +7,23 @@ import pytest
 
 from svmlib.proof import (
     Eq,
+    Exists,
     ForAll,
     Ge,
     Gt,
+    Max,
     NotProved,
     Sum,
     Theorem,
     check,
     define,
+    diff,
     dot,
     evaluate,
+    log,
     scalar,
+    sign,
+    sqrt,
 )
 from svmlib.proof.core import rules
 from svmlib.proof.evaluation.points import Point
@@ -161,3 +167,34 @@ def test_a_denominator_of_a_hypothesis_cannot_be_assumed_by_the_search(monkeypat
     monkeypatch.setattr(prover, "prove", assuming)
     with pytest.raises(ValueError, match="not stated"):
         check(Ge(s, s), [Gt(1 / t, 0)])
+
+
+@pytest.mark.parametrize(
+    ("term", "advice"),
+    [
+        (1 / (s - t), "Ne(s - t, 0)"),
+        (1 / abs(s - t), "Ne(abs(s - t), 0)"),
+        (1 / (2 * sign(t)), "Ne(sign(t), 0)"),
+        (1 / (alpha @ K @ alpha), "Ne(alpha @ K @ alpha, 0)"),
+        (sqrt(1 - s / 2), "Ge(1 - s / 2, 0)"),
+        (log(1 - Max(s, t)), "Gt(1 - Max(s, t), 0)"),
+        (diff(Max(0, 1 - t), t), "Ne(1 - t, 0)"),
+        (diff(Max(s / 2, t), t), "Ne(t - s / 2, 0)"),
+        (define("g", 1 / (1 - s / 3), s)(t), "Ne(1 - t / 3, 0)"),
+    ],
+    ids=str,
+)
+def test_a_term_without_a_value_is_quoted_as_it_was_written(term, advice):
+    verdict = check(Eq(term, term))
+    assert verdict.status == "undecided"
+    assert verdict.message.endswith(f"Add a hypothesis such as {advice}.")
+
+
+def test_what_remains_is_never_a_guess_of_the_search():
+    claim = Exists(s, ForAll(t, Gt(s, t)))
+    assert f"What remains is to show that {claim}." in check(claim).message
+    assert "What remains is -t > 0." in check(Exists(s, Gt(s**2, t + 1)), taking=[1]).message
+
+
+def test_a_symmetric_family_is_shown_off_its_diagonal():
+    assert "K[i, j] is symmetric" in str(check(Ge(K[i, i] + K[j, j], 2 * K[i, j])))

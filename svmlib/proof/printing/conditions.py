@@ -36,7 +36,9 @@ def _kind(symbol: Symbol) -> str:
 def kinds(claims: Iterable[Formula]) -> dict[str, list[Term | Symbol]]:
     """The symbols of each kind. A family appears as the first of its members that is written."""
     found = list(parts(claims := tuple(claims)))
-    members = {e.args[0]: e for e in found[::-1] if isinstance(e, Term) and e.op == "symbol"}
+    written = [e for e in found if isinstance(e, Term) and e.op == "symbol"]
+    written.sort(key=lambda e: len(set(e.args)) < len(e.args))  # K[i, j] says more than K[i, i]
+    members = {e.args[0]: e for e in written[::-1]}
     groups: dict[str, list[Term | Symbol]] = {}
     # A recursion's count and its previous value are printed as F(N), and have no names.
     unnamed = {e.bound[1] for e in found if isinstance(e, Term) and e.op == "recur"}

@@ -185,6 +185,7 @@ class Deduction:
             return fact
         none = opened(goal)[1]
         absurd = self.prove(FALSE, context.hinting([assume(none)]))
+        context.stuck[:] = [goal]  # the reader never saw the guesses that failed
         return absurd and logic.imply(none, absurd)
 
     def as_an_instance(self, goal: Formula, context: Context) -> Fact | None:
