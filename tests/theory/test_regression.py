@@ -96,13 +96,13 @@ def test_the_sign_of_the_tube_term_matters():
 @pytest.mark.parametrize(
     ("theorem", "model"),
     [
-        (r.logistic_weights, LogisticRegression(C=2, tol=1e-10)),
-        (r.squared_weights, Ridge(alpha=1 / (2 * 2))),
+        (r.logistic_weights, LogisticRegression(tol=1e-10)),
+        (r.squared_weights, Ridge(alpha=1 / 2)),
     ],
     ids=["logistic", "squares"],
 )
 def test_the_proved_gradient_vanishes_at_scikit_learns_fit(theorem, model):
-    model.fit(X, Y)
+    model.fit(X, Y, sample_weight=np.full(len(Y), 2))  # the same as C = 2
     values = {"x": X, "y": Y, "C": 2, "w": model.coef_.ravel(), "b": np.ravel(model.intercept_)[0]}
     assert np.linalg.norm(values["w"]) > 0.5
     assert number(theorem.conclusions[0].right, values) == pytest.approx([0, 0], abs=1e-5)
