@@ -228,7 +228,9 @@ def decide(claim: Formula, context: Context, hopeful: bool = False) -> Verdict:
     implied = numbering([claim, *context.hypotheses])
     given = tuple(h for h in context.hypotheses if h not in implied)
     verdict = partial(Verdict, claim=claim, given=given, fixed=context.fixed)
-    efforts = [0, models.QUICK, models.THOROUGH] if hopeful else [models.QUICK, models.THOROUGH, 0]
+    searches: list[Any]
+    searches = [partial(find_counterexample, effort=e) for e in (models.QUICK, models.THOROUGH)]
+    searches = [_glance, *searches] if hopeful else [*searches, None]
     context = replace(context, stuck=[])
     try:
         if isinstance(claim, Claim):
@@ -236,20 +238,26 @@ def decide(claim: Formula, context: Context, hopeful: bool = False) -> Verdict:
         context, solved, fault = _with_solutions(claim, context)
         proofs, fault = ({}, fault) if fault else defined(claim, context, explain=True)
         plain_ones = [f for c, f in proofs.items() if c.op in ("relation", "exists")]
-        for level, effort in enumerate(efforts):
+        for level, search in enumerate(searches):
             if not fault and (fact := find_proof(claim, context.knowing(plain_ones), [level])):
                 fact = rules.accept(claim, fact, context.hypotheses, proofs)
                 where = ", wherever the hypotheses do" if context.hypotheses else ""
                 attained = [f for c, f in proofs.items() if c.op == "exists"]
                 message, more = f"It holds at every size{where}.", (*attained, *solved[1::2])
                 return verdict("proved", message=message, _fact=fact, _more=more)
-            if effort and (point := find_counterexample(claim, context, effort)):
+            if search and (point := search(claim, context)):
                 sides = _sides(particular(claim, context.hypotheses), point)
                 message = f"{_difference_at(point, sides)} {fault}".strip()
                 return verdict("refuted", message=message, counterexample=point, sides=sides)
     except work.OutOfWork as error:
         return verdict("undecided", message=str(error))
     return verdict("undecided", message=fault or _advice(claim, context.stuck))
+
+
+@work.budget(work.VERDICT / 60)
+def _glance(claim: Formula, context: Context) -> Point | None:
+    """A counterexample that is plain to see, before a deeper search for a proof takes seconds."""
+    return find_counterexample(claim, context, models.QUICK)
 
 
 def _with_solutions(claim: Formula, context: Context) -> tuple[Context, list[Fact], str]:

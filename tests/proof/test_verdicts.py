@@ -24,6 +24,7 @@ from svmlib.proof import (
     scalar,
     sign,
     sqrt,
+    verdicts,
 )
 from svmlib.proof.core import rules
 from svmlib.proof.evaluation.points import Point
@@ -198,3 +199,16 @@ def test_what_remains_is_never_a_guess_of_the_search():
 
 def test_a_symmetric_family_is_shown_off_its_diagonal():
     assert "K[i, j] is symmetric" in str(check(Ge(K[i, i] + K[j, j], 2 * K[i, j])))
+
+
+def test_a_plainly_false_step_is_refuted_before_any_deep_search(monkeypatch):
+    honest, searched = verdicts.find_proof, []
+
+    def recording(claim, context, levels):
+        searched.extend(levels)
+        return honest(claim, context, levels)
+
+    monkeypatch.setattr(verdicts, "find_proof", recording)
+    with pytest.raises(NotProved, match="refuted"):
+        Theorem("Slip")(lambda proof: proof.have(Eq((s + t) ** 2, s**2 + t**2), "expand"))
+    assert searched == [0]
