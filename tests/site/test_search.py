@@ -153,6 +153,16 @@ def test_every_passage_has_its_anchor_and_readable_text(ask, page, pages):
     assert [text for text in texts if RAW.search(re.sub(f"[{SUB}{SUP}{END}]", "", text))] == []
 
 
+def test_a_lemmas_excerpt_gives_its_conclusion_and_then_its_hypotheses(ask):
+    excerpt = ask("The Lagrangian is at most the objective").first.locator(".context")
+    expect(excerpt).to_have_text(re.compile(r"^Shows: L ≤ P\(w, ξ\)\. Given: .* for all i; "))
+
+
+def test_a_chapters_subject_leads_to_that_chapter(ask):
+    for name in ("primal", "dual", "lagrangian"):
+        assert f"/{name}.html" in ask(name).first.locator("a").get_attribute("href")
+
+
 def test_every_formula_in_a_sentence_can_be_quoted(pages):
     formulas = {tag.text for article in pages.values() for tag in article.select("span.math")}
     assert len(formulas) > 100

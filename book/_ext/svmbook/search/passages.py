@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import soupsieve
 from bs4 import NavigableString, Tag
 
-from .formulas import readable
+from .formulas import UNREADABLE, readable
 
 # Each kind of passage, its element, and its title within it. rank.js says what a kind is worth.
 KINDS = {
@@ -94,6 +94,13 @@ def label_and_title(kind: str, head: Tag) -> tuple[str, str]:
     return "", text
 
 
+def as_sentence(part: Tag) -> str:
+    """A theorem's hypotheses, or its conclusions."""
+    formulas = map(plain, part.select(".formula:not(.narrow)"))
+    listed = "; ".join(text if len(text) <= LONGEST_FORMULA else UNREADABLE for text in formulas)
+    return f"{'Given' if 'theorem-given' in classes(part) else 'Shows'}: {listed}."
+
+
 class Page:
     """The passages of one page, and the passage that holds each of its anchors."""
 
@@ -149,6 +156,12 @@ class Page:
             passage.more.append(" · ".join(filter(None, map(plain, node.find_all(["th", "td"])))))
         elif node.name == "summary" and "hide" in classes(node.parent):
             pass  # "Show the code"
+        elif "theorem-head" in classes(node):
+            pass  # the title again
+        elif classes(node) & {"theorem-given", "theorem-shows"} and not minor:
+            # An excerpt is short, so the conclusion goes before the hypotheses.
+            blocks.insert(len(blocks) * ("theorem-given" in classes(node)), as_sentence(node))
+            passage.more += map(plain, node.select(".reason"))
         elif "math" in classes(node):
             if not minor and len(formula := plain(node)) <= LONGEST_FORMULA:
                 blocks.append(formula)
