@@ -106,11 +106,12 @@ def report(results, listed=()):
         print(f"{kind:10}{counts.total():10}" + "".join(f"{counts[o]:10}" for o in OUTCOMES))
     share = counts["refuted"] / max(1, counts["refuted"] + counts["undecided"])
     print(f"{share:.1%} of the unproved decidable ones are refuted. The target is {TARGET:.0%}.")
-    times = sorted(r.seconds for r in results if r.outcome == "refuted") or [0]
-    print(
-        f"Deciding them took {sum(r.seconds for r in results):.0f} s of CPU. The median refutation "
-        f"took {times[len(times) // 2]:.2f} s, and {sum(t > 2 for t in times)} took over 2 s."
-    )
+    print(f"{'CPU, s':10}{'median':>10}{'99%':>10}{'over 2':>10}")
+    for verdict in ("proved", "refuted", "undecided"):
+        if times := sorted(r.seconds for r in rows["decidable"] if r.outcome == verdict):
+            median, slow = (times[int(len(times) * q)] for q in (0.5, 0.99))
+            late = sum(t > 2 for t in times) / len(times)
+            print(f"{verdict:10}{median:10.2f}{slow:10.2f}{late:10.0%}")
     return share >= TARGET and not any(r.outcome in ("unsound", "crashed") for r in results)
 
 
