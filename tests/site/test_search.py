@@ -175,6 +175,7 @@ def test_every_formula_in_a_sentence_can_be_quoted(pages):
         (r"\(0 \le \alpha_i \le C\)", f"0 ≤ α{SUB}i{END} ≤ C"),
         (r"\frac12\|w\|^2", f"½‖w‖{SUP}2{END}"),
         (r"-\frac83", "−8/3"),
+        ("L := a", "L := a"),
         (r"\exp(x_1), \dots", f"exp(x{SUB}1{END}), …"),
         (r"\frac{a+b}{2}", "(a + b)/2"),
         (r"\max(0, 1 - t)", "max(0, 1 − t)"),

@@ -97,6 +97,7 @@ def readable(tex: str) -> str:
         text = flatten(fromstring(tex2mathml(tex).replace("&ApplyFunction;", "&#x2061;")))
     except (MathError, SyntaxError, AttributeError, IndexError):  # all mean TeX that it lacks
         return UNREADABLE
+    text = text.replace("\N{RATIO} =", " :=")
     return re.sub(
         r"(?<=[(⟨[]) | (?=[),⟩\]])| (?=\()(?<=[a-z] )", "", re.sub(r"[ \xa0\n]+", " ", text)
     ).strip()
