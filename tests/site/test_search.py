@@ -158,6 +158,13 @@ def test_a_lemmas_excerpt_gives_its_conclusion_and_then_its_hypotheses(ask):
     expect(excerpt).to_have_text(re.compile(r"^Shows: L ≤ P\(w, ξ\)\. Given: .* for all i; "))
 
 
+def test_a_theorem_is_found_by_its_number(misses, pages):
+    boxes = pages["dual"].select(".lemma[id]")
+    wanted = {box.select_one(".theorem-number").text: f"dual.html#{box['id']}" for box in boxes}
+    assert len(wanted) > 3
+    assert misses(wanted) == {}
+
+
 def test_a_chapters_subject_leads_to_that_chapter(ask):
     for name in ("primal", "dual", "lagrangian"):
         assert f"/{name}.html" in ask(name).first.locator("a").get_attribute("href")
