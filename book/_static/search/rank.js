@@ -61,9 +61,7 @@
           return stem;
         });
       const names = passage.names.map(([text, kind]) => ({ text, kind, stems: new Set(read(text)) }));
-      // A theorem's box starts with its number and title. They count as text, but are no excerpt.
-      const head = names.some(({ kind }) => kind === "key" || kind === "lemma") ? [`${passage.label} ${passage.title}`] : [];
-      const [text, more, definitions] = [[...head, ...passage.text], passage.more, passage.definitions].map(
+      const [text, more, definitions] = [passage.text, passage.more, passage.definitions].map(
         (blocks) => blocks.flatMap((block) => [...read(block), ""]),
       );
       const all = new Set([...names.flatMap((name) => [...name.stems]), ...text, ...more, ...definitions]);

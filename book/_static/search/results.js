@@ -42,7 +42,8 @@
     const defining = definitions.filter((text) => term && text.includes(term));
     if (defining.length) return defining.find((text) => text.startsWith(`${term}.`)) ?? defining[0];
 
-    const sentences = passage.text.flatMap((block) => block.split(/(?<=[.?!]) (?=\p{Lu})/u));
+    const prose = passage.text.filter((block) => block !== `${passage.label} ${passage.title}`); // a theorem's head
+    const sentences = prose.flatMap((block) => block.split(/(?<=[.?!]) (?=\p{Lu})/u));
     const named = count(passage.title) > 0;
     for (const others of [definitions, more]) {
       const better = most(others) > most(sentences) && !(named && others === more);

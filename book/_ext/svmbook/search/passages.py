@@ -94,11 +94,9 @@ def label_and_title(kind: str, head: Tag) -> tuple[str, str]:
     return "", text
 
 
-def as_sentence(part: Tag) -> str:
-    """A theorem's hypotheses, or its conclusions."""
+def listed_formulas(part: Tag) -> str:
     formulas = map(plain, part.select(".formula:not(.narrow)"))
-    listed = "; ".join(text if len(text) <= LONGEST_FORMULA else UNREADABLE for text in formulas)
-    return f"{'Given' if 'theorem-given' in classes(part) else 'Shows'}: {listed}."
+    return "; ".join(text if len(text) <= LONGEST_FORMULA else UNREADABLE for text in formulas)
 
 
 class Page:
@@ -156,11 +154,11 @@ class Page:
             passage.more.append(" · ".join(filter(None, map(plain, node.find_all(["th", "td"])))))
         elif node.name == "summary" and "hide" in classes(node.parent):
             pass  # "Show the code"
-        elif "theorem-head" in classes(node):
-            pass  # the title again
         elif classes(node) & {"theorem-given", "theorem-shows"} and not minor:
-            # An excerpt is short, so the conclusion goes before the hypotheses.
-            blocks.insert(len(blocks) * ("theorem-given" in classes(node)), as_sentence(node))
+            if "theorem-given" in classes(node):
+                blocks.append(f"Given: {listed_formulas(node)}.")
+            else:  # an excerpt is short, so the conclusion goes first
+                blocks.insert(0, f"Shows: {listed_formulas(node)}.")
             passage.more += map(plain, node.select(".reason"))
         elif "math" in classes(node):
             if not minor and len(formula := plain(node)) <= LONGEST_FORMULA:
