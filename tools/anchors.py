@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
+from docutils.nodes import make_id
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 from myst_parser.mdit_to_docutils.base import default_slugify
@@ -17,14 +18,10 @@ LINK = re.compile(r"\]\((\w+)\.ipynb#(?:cell-id=)?([\w-]+)\)")
 MARKDOWN = MarkdownIt().use(colon_fence_plugin)
 
 
-def hyphenated(name: str) -> str:
-    return name.lower().replace("_", "-")
-
-
 def with_cell_links(text: str) -> str:
     """A key result's cell can have only one id, so a link to its theorem goes to that."""
     keys = {
-        f"theorem-{hyphenated(result.theorem.name)}": f"key-{result.label}"
+        make_id(f"theorem-{result.theorem.name}"): f"key-{result.label}"
         for result in key_results()
         if result.theorem
     }
@@ -55,7 +52,7 @@ def anchor(cell: NotebookNode, page: str) -> str | None:
     for output in cell.outputs:
         card = output.get("metadata", {}).get("svmlib", {})
         if card.get("chapter") == page and "summary" not in card:
-            return f"key-{card['key']}" if "key" in card else f"theorem-{hyphenated(card['name'])}"
+            return f"key-{card['key']}" if "key" in card else make_id(f"theorem-{card['name']}")
     return None
 
 
