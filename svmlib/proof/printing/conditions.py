@@ -34,7 +34,7 @@ def _kind(symbol: Symbol) -> str:
 
 
 def kinds(claims: Iterable[Formula]) -> dict[str, list[Term | Symbol]]:
-    """The symbols of each kind. A family appears as the first of its members that is written."""
+    """The symbols of each kind. A family appears as one of the members that are written."""
     found = list(parts(claims := tuple(claims)))
     written = [e for e in found if isinstance(e, Term) and e.op == "symbol"]
     written.sort(key=lambda e: len(set(e.args)) < len(e.args))  # K[i, j] says more than K[i, i]
