@@ -11,12 +11,15 @@ from websocket import create_connection
 from tests.live.exercise_cells import EXERCISES
 
 LABEL = "dual-penalized-intercept"
+# Firefox can report the navigation as complete before the page's scripts have run.
 ANSWER = """async (label, text) => {
+  const pause = () => new Promise(go => setTimeout(go, 100));
+  while (!document.documentElement.dataset.typeset) await pause();
   const box = document.getElementById(label), status = box.querySelector("[role=status]");
   box.querySelector("textarea").value = text;
   box.querySelector("textarea").dispatchEvent(new Event("input"));
   box.querySelector(".live-check").click();
-  while (status.textContent.startsWith("Checking")) await new Promise(go => setTimeout(go, 100));
+  while (status.textContent.startsWith("Checking")) await pause();
   return status.textContent;
 }"""
 

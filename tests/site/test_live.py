@@ -219,6 +219,21 @@ def test_a_phone_downloads_on_first_use_and_again_after_a_failure(browser, site_
     assert sum(parts[name]["bytes"] for name in set(asked) - {"parts"}) <= 12e6
 
 
+def test_on_a_slow_line_check_waits_for_its_script_and_the_text_is_kept(browser, site_url, runtime):
+    with browser.new_page() as page:
+        page.set_default_timeout(PATIENCE_MS)
+        held = []
+        page.route("**/live/page.js*", lambda route: held.append(route))
+        page.goto(f"{site_url}book/dual.html", wait_until="commit")
+        box = page.locator(f"#{FORMULA}")
+        box.locator("textarea").fill(RIGHT)
+        expect(box.get_by_role("button", name="Check")).to_be_disabled()
+        while not held:
+            page.wait_for_timeout(10)
+        held[0].continue_()
+        expect(check(box)).to_contain_text("Correct")
+
+
 def test_from_a_folder_the_box_says_how_to_serve_the_book(open_page, site, runtime):
     with open_page("dual", base=site.as_uri() + "/", offline=True) as page:
         box = page.locator(f"#{FORMULA}")

@@ -52,7 +52,9 @@ def form_html(name: str, kind: str, start: str = "", given: str = "", **data: st
         f'<div class="live" data-name="{escape(name)}" data-kind="{kind}"{attributes}>{known}'
         f'<label>{PROMPTS[kind]}<textarea placeholder="{escape(EXAMPLES.get(kind, ""))}">\n'
         f"{escape(start)}</textarea></label>"
-        '<div class="live-buttons"><button type="button" class="live-check">Check</button></div>'
+        # form.js enables it, since a press before that would be lost.
+        '<div class="live-buttons">'
+        '<button type="button" class="live-check" disabled>Check</button></div>'
         '<div class="live-status" role="status"></div>'
         "<noscript>Checking needs JavaScript.</noscript></div>"
     )

@@ -37,6 +37,7 @@ class LiveForm {
     this.input.addEventListener("input", () => this.edited());
     this.input.addEventListener("keydown", (event) => this.pressed(event));
     this.checkButton.addEventListener("click", () => this.check());
+    this.checkButton.disabled = false;
     liveStore.onChange((author) => author !== this && this.restore());
     if (this.input.value !== this.start && !liveStore.read(name)) this.save(); // typed before this ran
     this.restore();
