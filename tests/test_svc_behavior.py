@@ -2,6 +2,7 @@
 
 import _thread
 import copy
+import gc
 import pickle
 import pickletools
 import signal
@@ -118,9 +119,11 @@ def test_a_fit_that_fails_names_the_cause_and_leaves_the_model_whole(params, dat
 
 @pytest.fixture
 def foreground():
-    """A shell makes its background jobs ignore Ctrl-C."""
+    """A shell's background jobs ignore Ctrl-C, and Python drops one that lands in a collection."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.disable()
     yield
+    gc.enable()
     signal.signal(signal.SIGINT, before)
 
 
