@@ -28,6 +28,7 @@ vars(front).update(
     not_a_python_value=spelling.not_a_python_value,
     not_sympy=spelling.not_sympy,
 )
+spelling.advise_in_notebook()
 
 # Released import paths, such as svmlib.proof.latex.
 for _module in (evaluator, points, display, latex, line_breaks, names, text, to_sympy):

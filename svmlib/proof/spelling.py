@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import numbers
 import re
+import sys
 from typing import Any, NoReturn
 
 from svmlib.proof.core.errors import IllTyped
 from svmlib.proof.core.terms import Claim, Definition, Index, Prop, Symbol, Term
+from svmlib.proof.core.variables import Written
 
 _SPELLINGS = {
     "add": "A vector and a scalar, or vectors of two spaces, cannot be added or compared. "
@@ -61,6 +63,22 @@ def advice(error: BaseException) -> str:
     own = isinstance(error, TypeError | SyntaxError) and not isinstance(error, IllTyped)
     found = (text for sign, text in _PYTHONS_ERRORS.items() if own and re.search(sign, str(error)))
     return next(found, "")
+
+
+def advise_in_notebook() -> None:
+    """Under IPython, print `advice` after a failed cell that names a term."""
+    ipython = sys.modules.get("IPython")
+    if ipython is None or (shell := ipython.get_ipython()) is None:
+        return
+
+    def after_cell(result: Any) -> None:
+        error = result and (result.error_before_exec or result.error_in_exec)
+        if error and (note := advice(error)) and note not in getattr(error, "__notes__", ()):
+            names = re.findall(r"[^\W\d]\w*", result.info.raw_cell)
+            if any(isinstance(shell.user_ns.get(name), Written) for name in names):
+                print(note, file=sys.stderr)
+
+    shell.events.register("post_run_cell", after_cell)
 
 
 def brief(value: object) -> str:
